@@ -1,0 +1,66 @@
+export type Source = 'html' | 'rendered' | 'native-markdown' | 'text' | 'pdf';
+
+/** What a page says about itself. Absent values are omitted; URLs are absolute. */
+export interface Metadata {
+  title?: string;
+  description?: string;
+  author?: string;
+  /** ISO 8601. */
+  publishedAt?: string;
+  /** ISO 8601. */
+  modifiedAt?: string;
+  canonical?: string;
+  lang?: string;
+  image?: string;
+  favicon?: string;
+}
+
+export interface Heading {
+  /** Plain text, without Markdown. */
+  text: string;
+  level: number;
+  /** The HTML ids that lead to this heading: its own first, then those of its anchors and of sections it opens. */
+  ids: string[];
+  /** Where the heading's line starts in the Document's `markdown`, in UTF-16 units. */
+  offset: number;
+}
+
+export interface Link {
+  text: string;
+  url: string;
+}
+
+/** A converted page, as plain data. */
+export interface Document {
+  /** The body, without front matter. Empty, or ending in one newline. */
+  markdown: string;
+  metadata: Metadata;
+  headings: Heading[];
+  /** The body's links in order, each URL once. */
+  links: Link[];
+  source: Source;
+  warnings: string[];
+}
+
+/** The options that change a Document, as opposed to the view taken of it. */
+export interface ConversionOptions {
+  mode: 'article' | 'full';
+  links: 'inline' | 'list' | 'none';
+  images: boolean;
+  /** CSS: convert these elements alone, with no extraction. */
+  selector?: string;
+  /** CSS: remove these elements first. */
+  exclude?: string;
+  /** Remove elements with one of these words in their class or id. */
+  noiseTokens?: readonly string[];
+  /** PDF pages, such as "3-7" or "1,4-5". */
+  pages?: string;
+}
+
+/** What stands between the reader and a page's real content. */
+export type Obstacle = 'needs-javascript' | 'bot-challenge' | 'login-wall';
+
+export interface Conversion {
+  document: Document;
+  obstacle?: Obstacle;
+}

@@ -1,0 +1,39 @@
+/** How the mode in use changes the address policy, beyond the settings. */
+export interface NetworkMode {
+  /** Give blocked and unreachable targets one message, as HTTP mode does unless `ALLOW_LOCAL_FETCH` is `true`. */
+  concealFailures?: boolean;
+  /** Reach private targets that `ALLOW_LOCAL_FETCH` does not open, but only for HTML and Markdown, as web2md does. */
+  allowPrivatePages?: boolean;
+}
+
+export interface Validators {
+  etag?: string;
+  lastModified?: string;
+}
+
+export interface FetchOptions {
+  signal?: AbortSignal;
+  /** Covers every hop, attempt and wait. */
+  timeoutMs: number;
+  /** The format to ask for first. */
+  prefer: 'markdown' | 'html';
+  /** From a stale copy, with the final URL that they belong to. */
+  revalidate?: Validators & { finalUrl: string };
+}
+
+export interface Fetched extends Validators {
+  finalUrl: string;
+  /** The site confirmed the stale copy, and `bytes` is empty. */
+  notModified: boolean;
+  /** Decompressed. */
+  bytes: Uint8Array;
+  contentType?: string;
+  /** False when the response forbade reuse without asking again. */
+  reusable: boolean;
+}
+
+export interface Fetcher {
+  /** Resolves only for a whole, successful response; rejects with a PagewellError. */
+  fetch(url: string, options: FetchOptions): Promise<Fetched>;
+  close(): Promise<void>;
+}

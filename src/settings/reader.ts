@@ -1,0 +1,168 @@
+import { homedir } from 'node:os';
+import { isAbsolute, join } from 'node:path';
+import { VERSION } from '../version.js';
+import {
+  choice,
+  flag,
+  flagOrList,
+  integer,
+  list,
+  milliseconds,
+  number,
+  type SettingsOf,
+  type SettingsTable,
+  text,
+} from './define.js';
+
+/** A server's working folder is its client's choice, so a relative path would point somewhere unexpected. */
+const absolutePath = () =>
+  text()
+    .transform((path) => (/^~(?:$|[\\/])/.test(path) ? join(homedir(), path.slice(1)) : path))
+    .refine(isAbsolute, 'expected an absolute path, or one that starts with ~');
+
+/** The settings of every mode, which are also the options of `createReader`. */
+export const READER_SETTINGS = {
+  allowLocalFetch: {
+    schema: flagOrList().default(false),
+    bare: true,
+    description:
+      '`true` opens private and loopback addresses, except cloud metadata. A list of hosts, `host:port` pairs and CIDR ranges opens only those.',
+  },
+  fetchAllowedHosts: {
+    schema: list().default([]),
+    aliases: ['WEB2MD_ALLOWED_HOSTS'],
+    description: 'Fetch only from these hosts and their subdomains. Never opens a private address.',
+  },
+  fetchBlockedHosts: {
+    schema: list().default([]),
+    aliases: ['WEB2MD_BLOCKED_HOSTS'],
+    description: 'Never fetch from these hosts or their subdomains.',
+  },
+  blockPrivateNetworks: {
+    schema: flag().default(false),
+    aliases: ['WEB2MD_BLOCK_PRIVATE_NETWORKS'],
+    description:
+      'Give blocked and unreachable targets the same message, and refuse private targets under `--compat web2md` too.',
+  },
+  allowHttpsDowngrade: {
+    schema: flag().default(false),
+    aliases: ['WEB2MD_ALLOW_HTTPS_DOWNGRADE'],
+    description: 'Follow redirects from https to http.',
+  },
+  fetchTimeoutMs: {
+    schema: milliseconds().default(30_000),
+    bare: true,
+    description: 'Time for one fetch, with all its redirects, retries and waits.',
+  },
+  userAgent: {
+    schema: text()
+      .regex(/^[\x20-\x7e]+$/, 'expected printable ASCII on one line')
+      .default(`Pagewell/${VERSION} (Markdown reader for language models)`),
+    bare: true,
+    description: 'The `User-Agent` header.',
+  },
+  respectRobotsTxt: { schema: flag().default(false), description: "Refuse URLs that the site's robots.txt forbids." },
+  fetchHeadersFile: {
+    schema: absolutePath().optional(),
+    description: 'A JSON file that maps origins to headers, for pages behind a login.',
+  },
+  httpProxy: {
+    schema: text().optional(),
+    aliases: ['http_proxy', 'HTTP_PROXY'],
+    secret: true,
+    description: 'The proxy for http URLs.',
+  },
+  httpsProxy: {
+    schema: text().optional(),
+    aliases: ['https_proxy', 'HTTPS_PROXY'],
+    secret: true,
+    description: 'The proxy for https URLs.',
+  },
+  noProxy: {
+    schema: list().default([]),
+    aliases: ['no_proxy', 'NO_PROXY'],
+    description: 'Targets to reach without the proxy.',
+  },
+  maxBodyMb: {
+    schema: number()
+      .transform((megabytes) => Math.min(Math.max(megabytes, 1), 50))
+      .default(25),
+    aliases: ['WEB2MD_MAX_BODY_MB'],
+    description: 'The largest body after decompression, in MB of 1,048,576 bytes. Clamped to 1–50.',
+  },
+  maxHtmlBytes: {
+    schema: integer(1).default(16 * 2 ** 20),
+    aliases: ['WEB2MD_MAX_HTML_BYTES'],
+    description: 'The largest HTML page.',
+  },
+  maxInlineContentChars: {
+    schema: integer(0).default(0),
+    bare: true,
+    description: 'A cap on `maxChars`; 0 is no cap.',
+  },
+  maxReplyTokens: {
+    schema: integer(1000).default(20_000),
+    description: 'The estimated tokens that a reply stays under when `maxChars` is not given.',
+  },
+  extraNoiseSelectors: {
+    schema: text().optional(),
+    aliases: ['FETCH_URL_MCP_EXTRA_NOISE_SELECTORS'],
+    description: 'CSS selectors, separated by commas, to exclude on every call.',
+  },
+  extraNoiseTokens: {
+    schema: list().default([]),
+    aliases: ['FETCH_URL_MCP_EXTRA_NOISE_TOKENS'],
+    description: 'Class or id words to exclude on every call.',
+  },
+  cacheTtlS: {
+    schema: integer(0).default(300),
+    description: 'Seconds for which a page is reused without asking its site. With 0, only later parts are reused.',
+  },
+  cacheMaxMb: { schema: integer(1).default(256), description: 'Memory for cached pages.' },
+  outputDir: {
+    schema: absolutePath().optional(),
+    aliases: ['WEB2MD_OUTPUT_DIR'],
+    description: 'The folder for saved documents. When it is set, `fetch-url` saves too.',
+  },
+  retentionDays: {
+    schema: integer(0).optional(),
+    aliases: ['WEB2MD_RETENTION_DAYS'],
+    description: 'Days to keep saved documents; 0 keeps them. Unset, it is 7 in the default folder and 0 in yours.',
+  },
+  batchTimeoutMs: {
+    schema: milliseconds().default(50_000),
+    description: 'Time after which `fetch-batch` returns what is done.',
+  },
+  render: {
+    schema: choice('auto', 'never').optional(),
+    description: '`never` forbids using a browser. Unset, it is `auto`, but `never` in HTTP mode and as root.',
+  },
+  browserPath: {
+    schema: absolutePath().optional(),
+    description: 'The Chrome, Chromium or Edge to render with. Unset, an installed one is found.',
+  },
+  transformTimeoutMs: { schema: milliseconds().default(20_000), description: 'Time for one conversion.' },
+  transformWorkerMode: {
+    schema: choice('process', 'threads').default('process'),
+    bare: true,
+    description: 'Where pages are converted. A thread that runs out of memory can take the server down.',
+  },
+  transformWorkerMaxOldGenerationMb: {
+    schema: integer(32).default(1024),
+    bare: true,
+    description: "A worker's heap.",
+  },
+  transformWorkerMaxYoungGenerationMb: {
+    schema: integer(1).optional(),
+    bare: true,
+    description: "A worker's heap for new objects.",
+  },
+  transformWorkerCodeRangeMb: {
+    schema: integer(1).optional(),
+    bare: true,
+    description: "A worker thread's memory for compiled code.",
+  },
+  transformWorkerStackMb: { schema: integer(1).optional(), bare: true, description: "A worker thread's stack." },
+} satisfies SettingsTable;
+
+export type ReaderSettings = SettingsOf<typeof READER_SETTINGS>;

@@ -1,0 +1,41 @@
+/**
+ * The tree that every stage shares. Names are lower case. A name that starts with `#` never comes from a page:
+ * `#root` is the top, and `#comment` is written as a one-line HTML comment of its `text` attribute.
+ */
+export interface Element {
+  readonly type: 'element';
+  name: string;
+  attributes: Record<string, string | undefined>;
+  children: Node[];
+  parent: Element | undefined;
+}
+
+export interface Text {
+  readonly type: 'text';
+  value: string;
+  parent: Element | undefined;
+}
+
+export type Node = Element | Text;
+
+export function createText(value: string): Text {
+  return { type: 'text', value, parent: undefined };
+}
+
+export function createElement(name: string, attributes: Element['attributes'] = {}, children: Node[] = []): Element {
+  const element: Element = { type: 'element', name, attributes, children, parent: undefined };
+  for (const child of children) child.parent = element;
+  return element;
+}
+
+export function append(parent: Element, child: Node): void {
+  child.parent = parent;
+  parent.children.push(child);
+}
+
+export function textOf(node: Node): string {
+  if (node.type === 'text') return node.value;
+  let text = '';
+  for (const child of node.children) text += textOf(child);
+  return text;
+}
