@@ -1,0 +1,129 @@
+import type { Element, Node } from '../tree/nodes.js';
+import { hasText } from '../tree/search.js';
+import type { Handler, Writer } from './writer.js';
+
+/** The largest number that a list marker can hold. */
+const MAX_NUMBER = 999_999_999;
+
+const isItem = (node: Node): node is Element => node.type === 'element' && node.name === 'li';
+const isList = (node: Node) => node.type === 'element' && (node.name === 'ul' || node.name === 'ol');
+
+function integerOf(value: string | undefined): number | undefined {
+  const number = Number.parseInt(value ?? '', 10);
+  return Number.isNaN(number) ? undefined : number;
+}
+
+/** A list's children, with wrappers around its items opened up. */
+function membersOf(list: Element, members: Node[] = []): Node[] {
+  for (const child of list.children) {
+    const wrapsItems = child.type === 'element' && child.name !== 'li' && !isList(child) && child.children.some(isItem);
+    if (wrapsItems) membersOf(child, members);
+    else members.push(child);
+  }
+  return members;
+}
+
+const ROMAN = Object.entries({
+  m: 1000,
+  cm: 900,
+  d: 500,
+  cd: 400,
+  c: 100,
+  xc: 90,
+  l: 50,
+  xl: 40,
+  x: 10,
+  ix: 9,
+  v: 5,
+  iv: 4,
+  i: 1,
+});
+
+/** Markdown counts only in digits, but text refers to "item (b)", so other numberings are spelled out. */
+function spellNumber(number: number, type: string | undefined): string | undefined {
+  if (number < 0 || number > MAX_NUMBER) return String(number);
+  if (!type || !/^[ai]$/i.test(type) || number < 1 || number > 3999) return undefined;
+  let text = '';
+  let left = number;
+  if (type.toLowerCase() === 'a') {
+    for (; left > 0; left = Math.floor((left - 1) / 26)) text = String.fromCharCode(97 + ((left - 1) % 26)) + text;
+  } else {
+    for (const [numeral, value] of ROMAN) for (; left >= value; left -= value) text += numeral;
+  }
+  return type === type.toLowerCase() ? text : text.toUpperCase();
+}
+
+function writeFlatList(list: Element, members: Node[], writer: Writer): void {
+  let number = integerOf(list.attributes.start) ?? 1;
+  for (const member of members) {
+    if (isItem(member) && hasText(member)) {
+      writer.endBlock();
+      writer.inline.setLead(list.name === 'ol' ? `${number++}. ` : '- ');
+      writer.visitChildren(member);
+    } else writer.visit(member);
+  }
+  writer.endBlock();
+}
+
+/** Two lists in a row would merge, unless their markers differ. */
+function delimiterFor(ordered: boolean, { lastList, output }: Writer): string {
+  const [usual, other] = ordered ? ['.', ')'] : ['-', '*'];
+  const follows = lastList?.end === output.text.length && lastList.depth === output.depth && output.hasStarted;
+  return follows && lastList.delimiter === usual ? other : usual;
+}
+
+export const writeList: Handler = (list, writer) => {
+  const members = membersOf(list);
+  writer.endBlock();
+  if (writer.place !== 'paragraph') {
+    writeFlatList(list, members, writer);
+    return;
+  }
+  const { output } = writer;
+  const ordered = list.name === 'ol';
+  const step = ordered && list.attributes.reversed !== undefined ? -1 : 1;
+  const start = output.text.length;
+  const delimiter = delimiterFor(ordered, writer);
+  const followsItemText = writer.itemDepth === output.depth && output.hasStarted && writer.paragraphEnd === start;
+  const outerItemDepth = writer.itemDepth;
+  let number = integerOf(list.attributes.start) ?? (step < 0 ? members.filter(isItem).length : 1);
+  const showsBlanks = members.some((member) => isItem(member) && member.children.length === 0) && hasText(list);
+  let gaps = -1;
+  let inItem = false;
+
+  const endItem = () => {
+    writer.endBlock();
+    if (inItem) output.leave();
+  };
+  for (const member of members) {
+    // Whatever strays between items, a sublist above all, belongs to the item before it.
+    if (!isItem(member)) {
+      writer.visit(member);
+      continue;
+    }
+    endItem();
+    number = integerOf(member.attributes.value) ?? number;
+    const spelled = ordered ? spellNumber(number, member.attributes.type ?? list.attributes.type) : undefined;
+    const marker = !ordered ? `${delimiter} ` : spelled ? '- ' : `${number}${delimiter} `;
+    const isBlank = member.children.length === 0;
+    // Only a bullet or the number 1 can interrupt a paragraph.
+    const interrupts = followsItemText && !isBlank && (!ordered || number === 1);
+    const tight = output.text.length === start ? interrupts : gaps === output.gaps;
+    const before = output.text.length;
+    output.enter(marker, ' '.repeat(marker.length), tight);
+    gaps = output.gaps + (tight || before === 0 ? 0 : 1);
+    inItem = true;
+    writer.itemDepth = output.depth;
+    const task = member.attributes['#task'];
+    if (task || spelled) writer.inline.setLead(task ? `[${task === 'done' ? 'x' : ' '}] ` : `(${spelled}) `);
+    writer.visit(member);
+    writer.inline.setLead('');
+    if (isBlank && showsBlanks) output.write('');
+    if (output.text.length === before) gaps = tight ? output.gaps : -1;
+    number += step;
+  }
+  endItem();
+  writer.itemDepth = outerItemDepth;
+  if (inItem && output.text.length > start)
+    writer.lastList = { end: output.text.length, depth: output.depth, delimiter };
+};

@@ -1,0 +1,117 @@
+import { type Element, type Node, textOf } from '../tree/nodes.js';
+import { find, hasText } from '../tree/search.js';
+import { BLOCKS, HEADINGS } from '../tree/tags.js';
+import { dropInvisible, toOneLine } from './characters.js';
+import type { MarkKind } from './emphasis.js';
+import { escapeLabel } from './escape.js';
+import { formatTarget, IMAGE_SCHEMES, LINK_SCHEMES, resolveTarget } from './targets.js';
+import type { Handler, Writer } from './writer.js';
+
+/** Real nesting stops well short of this. */
+const MAX_MARKS = 8;
+
+export function withMark(kind: MarkKind, element: Element, writer: Writer): void {
+  const { marks } = writer.inline;
+  // `<b><strong>` is one emphasis said twice, while `<em>` in `<em>` is a second level.
+  const nests = element.name === 'em' || element.name === 'strong' || kind === 'sub' || kind === 'sup';
+  const repeated = marks.some((mark) => mark.kind === kind && !(nests && mark.tag === element.name));
+  if (repeated || marks.length >= MAX_MARKS || (kind === 'strong' && writer.place === 'heading')) {
+    writer.visitChildren(element);
+    return;
+  }
+  writer.inline.pushMark(kind, element.name);
+  writer.visitChildren(element);
+  writer.inline.popMark();
+}
+
+export const marked =
+  (kind: MarkKind): Handler =>
+  (element, writer) =>
+    withMark(kind, element, writer);
+
+export function withLink(url: string | undefined, writer: Writer, writeLabel: () => void): void {
+  const { inline } = writer;
+  if (url === undefined || inline.marks.some((mark) => mark.kind === 'link')) {
+    writeLabel();
+    return;
+  }
+  inline.pushMark('link', 'a', url);
+  writeLabel();
+  inline.popMark();
+}
+
+/** The address to link to, if one is to be written. */
+function targetOf(link: Element, writer: Writer): string | undefined {
+  const { href } = link.attributes;
+  const url = href === undefined ? undefined : resolveTarget(href, writer.options.baseUrl, LINK_SCHEMES);
+  if (url === undefined || writer.options.links !== 'none') return url;
+  const text = toOneLine(textOf(link));
+  if (text) writer.recordLink(url, text);
+  return undefined;
+}
+
+export const writeLink: Handler = (element, writer) => {
+  if (element.attributes.name) writer.pendingIds.push(element.attributes.name);
+  const url = targetOf(element, writer);
+  const heading = url !== undefined && find(element, (inner) => HEADINGS.has(inner.name) && hasText(inner));
+  if (heading && writer.place === 'paragraph') {
+    writer.cardLink = { heading, url };
+    writer.visitChildren(element);
+  } else {
+    withLink(url, writer, () => writer.visitChildren(element));
+  }
+};
+
+export const writeImage: Handler = ({ attributes }, writer) => {
+  if (!writer.options.images && writer.place !== 'cell') return;
+  const { src, alt = '' } = attributes;
+  const url = src && writer.options.images ? resolveTarget(src, writer.options.baseUrl, IMAGE_SCHEMES) : undefined;
+  if (url) {
+    writer.inline.add('markup', `![${escapeLabel(alt)}](${formatTarget(url)})`);
+    writer.passContent();
+  } else if (alt) {
+    writer.inline.addText(` ${alt} `);
+  }
+};
+
+export const writeBreak: Handler = (_, writer) => {
+  if (writer.inline.endsInBreak) writer.endBlock();
+  else writer.inline.addBreak();
+};
+
+function codeOf(node: Node): string {
+  if (node.type === 'text') return node.value;
+  if (node.name === 'br') return ' ';
+  let code = '';
+  for (const child of node.children) code += codeOf(child);
+  return code;
+}
+
+export const writeCode: Handler = (element, writer) => {
+  const [first] = element.children;
+  const isPlain = element.children.length === 1 && first?.type === 'text';
+  if (!isPlain && find(element, (inner) => BLOCKS.has(inner.name) || inner.name === '#math')) {
+    writer.visitChildren(element);
+    return;
+  }
+  const code = dropInvisible(codeOf(element))
+    .replace(/[ \t\n\f\r\u2028\u2029]+/g, (spaces) => (/[^ ]/.test(spaces) ? ' ' : spaces))
+    .replace(/(?<!^)\xa0(?!$)/g, ' ');
+  if (code === '') return;
+  // A code span cannot hold a link, but a link can hold the whole span.
+  const link = isPlain ? undefined : find(element, (inner) => inner.name === 'a' && hasText(inner));
+  const url = link && toOneLine(textOf(link)) === code.trim() ? targetOf(link, writer) : undefined;
+  withLink(url, writer, () => writer.inline.add('code', code));
+  writer.passContent();
+};
+
+export const writeQuotation: Handler = (element, writer) => {
+  const isQuoted = /^\s*["'“‘«„「]/.test(textOf(element));
+  if (!isQuoted) writer.inline.addText('“');
+  writer.visitChildren(element);
+  if (!isQuoted) writer.inline.addText('”');
+};
+
+export const writeFootnoteReference: Handler = ({ attributes }, writer) => {
+  writer.inline.add('markup', `[^${attributes.label}]`);
+};

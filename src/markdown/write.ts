@@ -1,0 +1,83 @@
+import type { Heading, Link } from '../document/types.js';
+import { createElement, createText, type Element } from '../tree/nodes.js';
+import {
+  writeCodeBlock,
+  writeComment,
+  writeFootnote,
+  writeHeading,
+  writeLabel,
+  writeQuote,
+  writeRule,
+} from './blocks.js';
+import { writeList } from './list.js';
+import { writeMath } from './math.js';
+import {
+  marked,
+  writeBreak,
+  writeCode,
+  writeFootnoteReference,
+  writeImage,
+  writeLink,
+  writeQuotation,
+} from './phrases.js';
+import { writeTable } from './table.js';
+import { type Handler, type WriteOptions, Writer } from './writer.js';
+
+export { fenceCode } from './code.js';
+export { escapeText } from './escape.js';
+
+/** An element that is not listed gives its content, as a block if a browser shows it as one. */
+const HANDLERS_BY_NAMES: Record<string, Handler> = {
+  'h1 h2 h3 h4 h5 h6': writeHeading,
+  'ul ol menu dir': writeList,
+  'dt summary legend': writeLabel,
+  blockquote: writeQuote,
+  pre: writeCodeBlock,
+  table: writeTable,
+  hr: writeRule,
+  br: writeBreak,
+  a: writeLink,
+  img: writeImage,
+  q: writeQuotation,
+  'code kbd samp tt': writeCode,
+  'em i var dfn': marked('em'),
+  'strong b': marked('strong'),
+  'del s strike': marked('del'),
+  sub: marked('sub'),
+  sup: marked('sup'),
+  '#math': writeMath,
+  '#comment': writeComment,
+  '#footnote': writeFootnote,
+  '#footnote-reference': writeFootnoteReference,
+  'head script style template': () => {},
+};
+
+const HANDLERS = new Map(
+  Object.entries(HANDLERS_BY_NAMES).flatMap(([names, handler]) =>
+    names.split(' ').map((name) => [name, handler] as const),
+  ),
+);
+
+function listLinks(links: Link[]): Element {
+  const items = links.map(({ text, url }) =>
+    createElement('li', {}, [createElement('a', { href: url }, [createText(text || url)])]),
+  );
+  return createElement('div', {}, [
+    createElement('h2', {}, [createText('Page links')]),
+    createElement('ul', {}, items),
+  ]);
+}
+
+/** Writes a tree as GFM, recording its headings and links on the way. */
+export function writeMarkdown(
+  root: Element,
+  options: WriteOptions,
+): { markdown: string; headings: Heading[]; links: Link[] } {
+  const writer = new Writer(HANDLERS, options);
+  writer.visit(root);
+  writer.endBlock();
+  const links = [...writer.links.values()];
+  writer.passContent();
+  if (options.links === 'list' && links.length > 0) writer.visit(listLinks(links));
+  return { markdown: writer.output.text, headings: writer.headings, links };
+}

@@ -1,0 +1,105 @@
+import type { Heading, Link } from '../document/types.js';
+import type { Element, Node } from '../tree/nodes.js';
+import { BLOCKS } from '../tree/tags.js';
+import type { Place } from './escape.js';
+import { InlineRun } from './inline.js';
+import { Output } from './output.js';
+
+export interface WriteOptions {
+  /** Without one, relative addresses stay relative. */
+  baseUrl: string | undefined;
+  links: 'inline' | 'list' | 'none';
+  images: boolean;
+}
+
+export type Handler = (element: Element, writer: Writer) => void;
+
+/** The state of one conversion, and the walk that hands each element to its handler. */
+export class Writer {
+  readonly options: WriteOptions;
+  readonly output = new Output();
+  readonly headings: Heading[] = [];
+  readonly links = new Map<string, Link>();
+  readonly inline = new InlineRun((url, text) => this.recordLink(url, text));
+  /** Outside a paragraph there is only one line to write on, so blocks become breaks. */
+  place: Place = 'paragraph';
+  /** The ids passed since the last content, which lead to whatever comes next. */
+  pendingIds: string[] = [];
+  /** A link around blocks, waiting for the heading that is to carry it. */
+  cardLink: { heading: Element; url: string } | undefined;
+  /** The list that ended last, which a like list right after it must not join. */
+  lastList: { end: number; depth: number; delimiter: string } | undefined;
+  /** The output's depth inside the current list item. */
+  itemDepth = -1;
+  /** Where the last paragraph ended. */
+  paragraphEnd = -1;
+  private readonly handlers: ReadonlyMap<string, Handler>;
+
+  constructor(handlers: ReadonlyMap<string, Handler>, options: WriteOptions) {
+    this.handlers = handlers;
+    this.options = options;
+  }
+
+  visit(node: Node): void {
+    if (node.type === 'text') {
+      if (this.inline.addText(node.value)) this.passContent();
+      return;
+    }
+    const id = node.attributes.id;
+    const firstHeading = this.headings.length;
+    if (id) this.pendingIds.push(id);
+    const handler = this.handlers.get(node.name);
+    if (handler) handler(node, this);
+    else if (BLOCKS.has(node.name)) this.visitBlock(node);
+    else this.visitChildren(node);
+    if (id && this.headings.length > firstHeading + 1) this.withdrawWideId(id, firstHeading);
+  }
+
+  visitChildren(element: Element): void {
+    for (const child of element.children) this.visit(child);
+  }
+
+  visitBlock(element: Element): void {
+    this.endBlock();
+    this.visitChildren(element);
+    this.endBlock();
+  }
+
+  endBlock(): void {
+    if (this.inline.isEmpty) return;
+    if (this.place !== 'paragraph') {
+      this.inline.addBreak();
+      return;
+    }
+    this.output.write(this.inline.take('paragraph'));
+    this.paragraphEnd = this.output.text.length;
+  }
+
+  /** Writes finished Markdown as a block of its own. */
+  writeBlock(markdown: string): void {
+    this.endBlock();
+    this.passContent();
+    this.output.write(markdown);
+  }
+
+  passContent(): void {
+    if (this.pendingIds.length > 0 && this.place !== 'heading') this.pendingIds = [];
+  }
+
+  recordLink(url: string, text: string): void {
+    const known = this.links.get(url);
+    if (!known) this.links.set(url, { text, url });
+    else known.text ||= text;
+  }
+
+  /** A wrapper of several sections is not a name for the first of them. */
+  private withdrawWideId(id: string, first: number): void {
+    const heading = this.headings[first] as Heading;
+    if (!heading.ids.includes(id)) return;
+    for (let index = first + 1; index < this.headings.length; index++) {
+      if ((this.headings[index] as Heading).level > heading.level) continue;
+      heading.ids = heading.ids.filter((other) => other !== id);
+      return;
+    }
+  }
+}
