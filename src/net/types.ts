@@ -35,5 +35,8 @@ export interface Fetched extends Validators {
 export interface Fetcher {
   /** Resolves only for a whole, successful response; rejects with a PagewellError. */
   fetch(url: string, options: FetchOptions): Promise<Fetched>;
+  /** Whether the lists of allowed and blocked hosts let a URL through. It may still be refused as private. */
+  passesHostLists(url: string): boolean;
+  /** Cancels running fetches and closes every socket. */
   close(): Promise<void>;
 }

@@ -1,0 +1,21 @@
+/** Markup that only a bot-protection product's own interstitial has, not the pages that the product guards. */
+const CHALLENGE_MARKUP = new RegExp(
+  [
+    String.raw`window\._cf_chl_opt|id="cf-(?:challenge-running|please-wait)"|class="cf-browser-verification`, // Cloudflare
+    String.raw`\b(?:geo|ct)\.captcha-delivery\.com/`, // DataDome
+    `id=["']px-captcha["']`, // HUMAN
+    String.raw`Incapsula incident ID|_Incapsula_Resource\?(?:CWUDNSAI|SWUDNSAI)`, // Imperva
+    String.raw`window\.gokuProps|/errors/validateCaptcha`, // AWS and Amazon
+    'id="anubis_challenge"', // Anubis
+    'id="sec-if-cpt-container"', // Akamai
+    String.raw`/\.well-known/(?:ddos-guard/js-challenge|sgcaptcha/)`, // DDoS-Guard and SiteGround
+    'sucuri_cloudproxy_js', // Sucuri
+  ].join('|'),
+);
+
+const CHALLENGE_TITLE =
+  /^(?:just a moment|one moment,? please|checking your browser|attention required! \| cloudflare|(?:please )?verify(?:ing)? (?:that )?you(?: are|'re|’re) (?:a )?human|are you a (?:human|robot)|making sure you(?:'|’|&#39;)re not a bot|(?:human|bot) verification|robot (?:check|or human)|pardon our interruption|client challenge|vercel security checkpoint|ddos-guard|access to this page has been denied)[\s.…!?]*$/i;
+
+export const hasChallengeMarkup = (html: string) => CHALLENGE_MARKUP.test(html);
+
+export const isChallengeTitle = (title: string) => CHALLENGE_TITLE.test(title.trim());

@@ -1,0 +1,68 @@
+import { contentTypeOf, mayBeHtml, readBody, readErrorPage } from './body.js';
+import { findRefresh } from './meta-refresh.js';
+import { follow, type Visit } from './redirects.js';
+import type { RobotsCheck } from './robots.js';
+import { StatusError } from './status.js';
+import { header, type Response } from './transport.js';
+import type { Fetched, FetchOptions, Validators } from './types.js';
+import { botChallenge, hasChallengeHeader, isChallengePage, refuseLoginRedirect, unauthorized } from './walls.js';
+
+const ACCEPT = {
+  markdown: 'text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*;q=0.8',
+  html: 'text/html, application/xhtml+xml, */*;q=0.8',
+};
+const CHALLENGE_STATUSES = new Set([401, 403, 405, 429, 503]);
+
+function conditions({ etag, lastModified }: Validators = {}): Record<string, string> {
+  return { ...(etag && { 'if-none-match': etag }), ...(lastModified && { 'if-modified-since': lastModified }) };
+}
+
+function describe(response: Response, bytes: Uint8Array, stale?: Validators): Fetched {
+  const caching = header(response, 'cache-control') ?? header(response, 'pragma') ?? '';
+  return {
+    finalUrl: response.url.href,
+    notModified: response.status === 304,
+    bytes,
+    contentType: contentTypeOf(response),
+    etag: header(response, 'etag') ?? stale?.etag,
+    lastModified: header(response, 'last-modified') ?? stale?.lastModified,
+    reusable: !/(?:^|[\s,])(?:no-store|no-cache|max-age="?0+"?)\s*(?:[,;]|$)/i.test(caching),
+  };
+}
+
+async function failureOf(response: Response): Promise<Error> {
+  const suspect = CHALLENGE_STATUSES.has(response.status) && mayBeHtml(response);
+  if (suspect && isChallengePage(await readErrorPage(response))) return botChallenge(response);
+  return response.status === 401 ? unauthorized(response) : new StatusError(response);
+}
+
+/** Fetches the page at a URL, or throws why it cannot be had. */
+export function fetchPage(
+  visit: Visit,
+  start: URL,
+  options: FetchOptions,
+  checkRobots?: RobotsCheck,
+): Promise<Fetched> {
+  const staleCopyOf = (url: URL) => (url.href === options.revalidate?.finalUrl ? options.revalidate : undefined);
+
+  return follow(visit, start, {
+    async prepare(url) {
+      await checkRobots?.(visit, url);
+      return { accept: ACCEPT[options.prefer], ...conditions(staleCopyOf(url)) };
+    },
+    async read(response) {
+      const { status, url } = response;
+      if (hasChallengeHeader(response)) throw botChallenge(response);
+      if (status === 304 && staleCopyOf(url)) return describe(response, new Uint8Array(), staleCopyOf(url));
+      // 206 is a part of the page, which was never asked for.
+      if (status >= 300 || status === 206) throw await failureOf(response);
+
+      const body = await readBody(response, visit.rules.settings);
+      if (!mayBeHtml(response)) return describe(response, body);
+      const next = await findRefresh(body, url, header(response, 'refresh'));
+      if (next) return next;
+      refuseLoginRedirect(start, url, body);
+      return describe(response, body);
+    },
+  });
+}

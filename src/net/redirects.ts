@@ -1,0 +1,90 @@
+import { isUtf8 } from 'node:buffer';
+import type { CookieJar } from 'tough-cookie';
+import { PagewellError } from '../errors.js';
+import { quote } from '../quote.js';
+import { ACCEPT_ENCODING } from './decompress.js';
+import { withLogin } from './logins.js';
+import type { Retrier } from './retry.js';
+import type { NetworkRules } from './rules.js';
+import type { Response, Transport } from './transport.js';
+import { isWebUrl, resolveTarget } from './url.js';
+
+const MAX_REDIRECTS = 10;
+const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
+
+/** What the requests of one fetch share. */
+export interface Visit {
+  rules: NetworkRules;
+  transport: Transport;
+  signal: AbortSignal;
+  retry: Retrier;
+}
+
+export interface Errand<T> {
+  /** Runs before each hop. Gives the hop's own headers, or throws to refuse it. */
+  prepare(url: URL): Promise<Record<string, string>>;
+  /** Reads an answer that is not a redirect. A URL is one more hop. */
+  read(response: Response): Promise<T | URL>;
+}
+
+const refused = (message: string) => new PagewellError('REDIRECT_ERROR', message);
+
+/** Header bytes arrive as Latin-1, but sites write raw UTF-8 there. */
+function decodeLocation(value: string): string {
+  const bytes = Buffer.from(value, 'latin1');
+  if (isUtf8(bytes)) return bytes.toString();
+  return value.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+}
+
+/** Where a response redirects to, if it does. */
+export function redirectOf(response: Response): URL | undefined {
+  if (!REDIRECT_STATUSES.has(response.status)) return undefined;
+  const [location] = [response.headers.location].flat();
+  const target = location ? resolveTarget(decodeLocation(location), response.url) : undefined;
+  if (target) return target;
+  throw refused(
+    `${quote(response.url.host)} redirected (HTTP ${response.status}) to no valid URL. Use another source.`,
+  );
+}
+
+export function checkRedirect(rules: NetworkRules, from: URL, to: URL): void {
+  if (!isWebUrl(to)) throw refused(`The site redirected to a ${quote(to.protocol)} URL. Only http and https are read.`);
+  if (from.protocol === 'https:' && to.protocol === 'http:' && !rules.settings.allowHttpsDowngrade) {
+    throw refused(
+      `The site redirected from https to the unencrypted ${quote(to.href)}. The user can allow that with PAGEWELL_ALLOW_HTTPS_DOWNGRADE=true.`,
+    );
+  }
+}
+
+/** GETs a URL and those that it leads to. Cookies last for this chain alone. */
+export async function follow<T>({ rules, transport, signal, retry }: Visit, start: URL, errand: Errand<T>): Promise<T> {
+  let jar: CookieJar | undefined;
+
+  async function keepCookies({ headers, url }: Response): Promise<void> {
+    for (const cookie of [headers['set-cookie'] ?? []].flat()) {
+      jar ??= new (await import('tough-cookie')).CookieJar(undefined, { looseMode: true });
+      await jar.setCookie(cookie, url.href, { ignoreError: true }).catch(() => {});
+    }
+  }
+
+  async function hop(url: URL, own: Record<string, string>): Promise<T | URL> {
+    const cookie = await jar?.getCookieString(url.href);
+    const common = { 'user-agent': rules.settings.userAgent, 'accept-encoding': ACCEPT_ENCODING };
+    const headers = withLogin(rules.logins, url, { ...common, ...own, ...(cookie && { cookie }) });
+    return transport.exchange({ url, headers, signal }, async (response) => {
+      const result = redirectOf(response) ?? (await errand.read(response));
+      if (result instanceof URL) await keepCookies(response);
+      return result;
+    });
+  }
+
+  let url = start;
+  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+    const own = await errand.prepare(url);
+    const result = await retry(() => hop(url, own));
+    if (!(result instanceof URL)) return result;
+    checkRedirect(rules, url, result);
+    url = result;
+  }
+  throw refused(`The site redirected more than ${MAX_REDIRECTS} times, probably in a loop. Use another source.`);
+}

@@ -1,0 +1,51 @@
+import { STATUS_CODES } from 'node:http';
+import { PagewellError } from '../errors.js';
+import { quote } from '../quote.js';
+import { header, type Response } from './transport.js';
+
+const TEMPORARY_STATUSES = new Set([429, 502, 503, 504]);
+const UNITS = [
+  ['day', 86_400],
+  ['hour', 3600],
+  ['minute', 60],
+] as const;
+
+function inWords(milliseconds: number): string {
+  const seconds = Math.ceil(milliseconds / 1000);
+  const [unit, length] = UNITS.find(([, length]) => seconds >= 2 * length || seconds === length) ?? ['second', 1];
+  const count = Math.ceil(seconds / length);
+  return `${count} ${unit}${count === 1 ? '' : 's'}`;
+}
+
+function parseRetryAfter(response: Response): number | undefined {
+  const value = header(response, 'retry-after')?.trim() ?? '';
+  if (/^\d{1,12}(?:\.\d+)?$/.test(value)) return Number(value) * 1000;
+  // Date.parse finds a date in almost anything, such as "-5".
+  const date = /\d\d:\d\d/.test(value) ? Date.parse(value) : Number.NaN;
+  return Number.isNaN(date) ? undefined : Math.max(date - Date.now(), 0);
+}
+
+function adviceFor(status: number): string {
+  if (status === 404 || status === 410) return 'Check the URL, or look for the page from the home page of the site.';
+  if (status === 403) return 'The site refuses automated readers, or the page needs a login. Use another source.';
+  if (status === 408 || status === 429 || status >= 500) return 'Try again later.';
+  return 'Check the URL, or use another source.';
+}
+
+/** An answer that is neither the page nor a redirect. */
+export class StatusError extends PagewellError {
+  readonly temporary: boolean;
+  readonly retryAfterMs: number | undefined;
+
+  constructor(response: Response) {
+    const { status, url, forwardedBy } = response;
+    const wait = parseRetryAfter(response);
+    // Our own words for the status: the site's reason phrase is its text.
+    const answer = `HTTP ${status} ${STATUS_CODES[status] ?? ''}`.trim();
+    const source = `${quote(url.host)}${forwardedBy ? `, or the proxy ${forwardedBy} before it,` : ''}`;
+    const advice = wait ? `It asks to wait ${inWords(wait)} before trying again.` : adviceFor(status);
+    super('HTTP_STATUS', `${source} answered ${answer}. ${advice}`, { status });
+    this.temporary = TEMPORARY_STATUSES.has(status);
+    this.retryAfterMs = wait;
+  }
+}

@@ -1,0 +1,55 @@
+import { PagewellError } from '../errors.js';
+import { quote } from '../quote.js';
+import { classifyAddress, hostOf, isAddress, isLoopbackName } from './addresses.js';
+
+const MAX_URL_CHARS = 2048;
+/** A scheme, unless the colon starts a port, as in `localhost:3000/x`. */
+const SCHEME = /^([a-z][a-z\d+.-]*):(?!\d+(?:[/?#]|$))/i;
+const FILE_PATH = /^(?:\/(?!\/)|\.{1,2}[\\/]|~[\\/]|[a-z]:[\\/]|\\)/i;
+
+const invalid = (message: string) => new PagewellError('INVALID_URL', message);
+
+/** A URL as a person or a model typed it, made absolute. Keeps the fragment. */
+export function normalizeUrl(input: string): URL {
+  const text = input.trim().replace(/^<(.*)>$/s, '$1');
+  if (!text) throw invalid('The URL is empty. Give an http or https URL.');
+  if (text.length > MAX_URL_CHARS) {
+    throw invalid(`The URL has ${text.length} characters, and the limit is ${MAX_URL_CHARS}. Shorten its query.`);
+  }
+  // Whatever stands before an @ may be a password, even in text that does not parse.
+  const shown = quote(text.replace(/^([a-z]+:\/\/)?.*@/is, '$1…@'));
+  if (FILE_PATH.test(text)) throw invalid(`${shown} is a path, not a URL. Give a whole http or https URL.`);
+  if (/^https?\/\//i.test(text)) throw invalid(`${shown} lacks the colon after its scheme.`);
+
+  const scheme = SCHEME.exec(text)?.[1];
+  if (scheme && !/^https?$/i.test(scheme)) throw invalid(`${shown} is not an http or https URL.`);
+  const rest = text.replace(/^\/\//, '');
+  const url = URL.parse(scheme ? text : `https://${rest}`);
+  if (!url || !hostOf(url)) throw invalid(`${shown} is not a valid URL. Check its host name and port.`);
+  if (url.username || url.password) {
+    throw invalid(
+      'The URL holds a user name or password. Remove it: logins belong in the file that PAGEWELL_FETCH_HEADERS_FILE names.',
+    );
+  }
+  if (scheme) return url;
+  const plain = new URL(`http://${rest}`);
+  // Each parse drops its own default port, which shows whether 80 or 443 was typed.
+  if (plain.port === '443') return url;
+  return url.port === '80' || isOnThisNetwork(hostOf(url)) ? plain : url;
+}
+
+function isOnThisNetwork(host: string): boolean {
+  return isAddress(host) ? classifyAddress(host) !== 'public' : isLoopbackName(host);
+}
+
+export function withoutFragment(url: URL): string {
+  return url.href.split('#', 1)[0] as string;
+}
+
+/** The target of a redirect, without what must not be sent or shown. */
+export function resolveTarget(location: string, base: URL): URL | undefined {
+  const url = URL.parse(location, base.href);
+  return url ? Object.assign(url, { username: '', password: '', hash: '' }) : undefined;
+}
+
+export const isWebUrl = (url: URL) => url.protocol === 'http:' || url.protocol === 'https:';
