@@ -1,0 +1,99 @@
+import { createLine, isBold, isCode, share } from './lines.js';
+import { markerOf } from './markers.js';
+import type { Cells, Line, Word } from './types.js';
+
+/** In ems. */
+const CELL_GAP = 0.9;
+const MAX_COLUMNS = 40;
+
+interface Span {
+  x0: number;
+  x1: number;
+}
+
+export interface AlignedTable {
+  /** Absent if the lines up to `end` turned out to be no table. */
+  cells?: Cells;
+  end: number;
+}
+
+/** Reads a table without vertical rules, whose first row is `lines[start]`, from the white space between its columns. */
+export function readAlignedTable(lines: Line[], start: number, isBarred: (line: Line) => boolean): AlignedTable {
+  const rows: Line[][] = [];
+  let columns: Span[] = [];
+  for (let index = start; index < lines.length; index++) {
+    const line = lines[index] as Line;
+    const above = lines[index - 1] as Line;
+    const pieces = splitCells(line);
+    if (isBarred(line) || pieces.length > MAX_COLUMNS) break;
+    if (index === start) {
+      if (pieces.length < 2 || (pieces.length === 2 && markerOf(line) === pieces[0]?.text)) break;
+    } else {
+      if (line.y - above.y > line.size * 2.8 || Math.abs(line.size - above.size) > line.size * 0.25) break;
+      // A lone piece goes on with a cell of the row above.
+      const isClose = line.y - above.y < line.size * 1.45;
+      const inFirstColumn = line.x0 < (columns[0]?.x1 ?? 0);
+      const next = lines[index + 1];
+      if (pieces.length === 1 && (inFirstColumn ? !next || splitCells(next).length < 2 : !isClose)) break;
+    }
+    const merged = mergeSpans([...columns, ...pieces], line.size * 0.5);
+    if (merged.length < Math.max(2, columns.length) || merged.length < pieces.length - 1) break;
+    if (merged.length > MAX_COLUMNS) break;
+    columns = merged;
+    rows.push(pieces);
+  }
+  const cells = arrange(rows, columns);
+  const end = start + Math.max(1, rows.length);
+  return isTable(cells, lines.slice(start, end)) ? { cells, end } : { end: rows.length > 4 ? end : start + 1 };
+}
+
+function splitCells(line: Line): Line[] {
+  const gaps = line.words.map((word, index) => word.x0 - (line.words[index - 1]?.x1 ?? word.x0));
+  if (gaps.every((gap) => gap < line.size * CELL_GAP)) return [line];
+  const groups: Word[][] = [];
+  for (const [index, word] of line.words.entries()) {
+    if (index === 0 || (gaps[index] as number) >= line.size * CELL_GAP) groups.push([word]);
+    else groups.at(-1)?.push(word);
+  }
+  return groups.map(createLine);
+}
+
+function mergeSpans(spans: Span[], gap: number): Span[] {
+  const merged: Span[] = [];
+  for (const { x0, x1 } of spans.sort((a, b) => a.x0 - b.x0)) {
+    const last = merged.at(-1);
+    if (last && x0 < last.x1 + gap) last.x1 = Math.max(last.x1, x1);
+    else merged.push({ x0, x1 });
+  }
+  return merged;
+}
+
+function arrange(rows: Line[][], columns: Span[]): Cells {
+  const columnOf = (piece: Line) => columns.findLastIndex(({ x0 }) => x0 <= piece.x0);
+  const baselines = rows.map((pieces) => (pieces[0] as Line).y);
+  const steps = baselines.slice(1).map((y, index) => y - (baselines[index] as number));
+  const rowStep = steps.toSorted((a, b) => a - b)[Math.floor(steps.length * 0.75)] ?? 0;
+  const cells: Cells = [];
+  for (const [index, pieces] of rows.entries()) {
+    const first = pieces[0] as Line;
+    const step = steps[index - 1] ?? Infinity;
+    const isPartial = pieces.length < columns.length && step < first.size * 1.45;
+    const isWords = pieces.every(({ text }) => /\p{L}/u.test(text));
+    const wraps =
+      (isPartial && isWords && columnOf(first) > 0 && (pieces.length === 1 || /^\p{Ll}/u.test(first.text))) ||
+      (step < first.size * 1.3 && step < rowStep * 0.8 && (isPartial || isWords));
+    if (!wraps) cells.push(columns.map(() => []));
+    for (const piece of pieces) cells.at(-1)?.[columnOf(piece)]?.push(piece);
+  }
+  return cells;
+}
+
+function isTable(cells: Cells, lines: Line[]): boolean {
+  const width = cells[0]?.length ?? 0;
+  const full = cells.filter((row) => row.filter((cell) => cell.length > 0).length > 1).length;
+  const filled = cells.flat().filter((cell) => cell.length > 0).length;
+  const isFormula = lines.filter((line) => share(line, ({ font }) => font.math) > 0.3).length > lines.length / 2;
+  const isListing = lines.filter(isCode).length > lines.length * 0.7 && isCode(lines[0] as Line);
+  const fewest = width > 2 || isBold(lines[0] as Line) ? 2 : 3;
+  return full >= fewest && filled > cells.length * width * (full > 2 ? 0.5 : 0.8) && !isFormula && !isListing;
+}

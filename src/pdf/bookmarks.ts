@@ -1,0 +1,126 @@
+import type { PDFDocumentProxy } from 'unpdf/pdfjs';
+import type { HeadingLine } from './blocks.js';
+import { fold } from './characters.js';
+import { type Column, isLine } from './layout.js';
+import { createLine, isBold } from './lines.js';
+import type { Line } from './types.js';
+
+/** What a page may print before a bookmark's title, once folded: "2.1", "Chapter 3", "Appendix A", "第1章". */
+const NUMBERING =
+  /^(?:chapter|appendix|annex|part|section|kapitel|chapitre|capitulo|第|付録|附录)?(?:[a-z]?\d*|[ivx]+)[章節节部]?$/;
+const MAX_TITLE_LINES = 4;
+const MAX_BOOKMARKS_PER_PAGE = 100;
+
+export interface Bookmark {
+  title: string;
+  level: number;
+}
+
+type Outline = Awaited<ReturnType<PDFDocumentProxy['getOutline']>>;
+
+/** The bookmarks of each page, as far as they can be found before `deadline`. */
+export async function readBookmarks(pdf: PDFDocumentProxy, deadline: number): Promise<Map<number, Bookmark[]>> {
+  const byPage = new Map<number, Bookmark[]>();
+  const pageOf = async (destination: Outline[number]['dest']) => {
+    const target = (typeof destination === 'string' ? await pdf.getDestination(destination) : destination)?.[0];
+    return typeof target === 'number'
+      ? target + 1
+      : (pdf.cachedPageNumber(target) ?? (await pdf.getPageIndex(target)) + 1);
+  };
+  const visit = async (items: Outline, level: number) => {
+    for (const { title, dest, items: children } of items) {
+      if (performance.now() > deadline) return;
+      // A bookmark may lead nowhere, or to another file.
+      const page = await pageOf(dest).catch(() => 0);
+      const others = byPage.get(page) ?? [];
+      if (others.length < MAX_BOOKMARKS_PER_PAGE) others.push({ title, level });
+      byPage.set(page, others);
+      await visit(children, level + 1);
+    }
+  };
+  await visit((await pdf.getOutline().catch(() => null)) ?? [], 1);
+  return byPage;
+}
+
+interface Match {
+  column: Column;
+  lines: Line[];
+  score: number;
+}
+
+/** Finds the lines on which each bookmark's title is printed. */
+export function matchBookmarks(columns: Column[], bookmarks: Map<number, Bookmark[]>): Map<Line, HeadingLine> {
+  const headings = new Map<Line, HeadingLine>();
+  const byPage = new Map<number, Column[]>();
+  for (const column of columns)
+    if (!column.aside) byPage.set(column.page, [...(byPage.get(column.page) ?? []), column]);
+  const folded = new Map<Line, string>();
+  const foldLine = (line: Line) => folded.get(line) ?? (folded.set(line, fold(line.text)).get(line) as string);
+
+  const search = (page: number, title: string): Match | undefined => {
+    let best: Match | undefined;
+    for (const column of byPage.get(page) ?? []) {
+      for (let start = 0; start < column.rows.length; start++) {
+        let text = '';
+        for (let end = start; end < start + MAX_TITLE_LINES && text.length < title.length + 12; end++) {
+          const line = column.rows[end];
+          if (!isLine(line) || headings.has(line) || column.entries.has(line) || !foldLine(line)) break;
+          text += foldLine(line);
+          if (!isSameTitle(text, title)) continue;
+          const lines = column.rows.slice(start, end + 1) as Line[];
+          const first = lines[0] as Line;
+          // A line above the title is its label only if it is a word and a number, in large type.
+          if (end > start && text.length - foldLine(first).length >= title.length && !isLabel(first, line)) break;
+          const score = line.size + (isBold(line) ? 1 : 0) + (text.length > title.length ? 0.5 : 0);
+          if (!best || score > best.score) best = { column, lines, score };
+          break;
+        }
+      }
+    }
+    return best;
+  };
+
+  for (const [page, ofPage] of bookmarks) {
+    for (const { title, level } of ofPage) {
+      const key = fold(title);
+      if (!key) continue;
+      // A bookmark set just before a page break leads to the page before its heading.
+      const lines =
+        search(page, key)?.lines ??
+        splitRunIn(byPage.get(page) ?? [], key, foldLine, headings) ??
+        search(page + 1, key)?.lines;
+      const heading = { level };
+      for (const line of lines ?? []) headings.set(line, heading);
+    }
+  }
+  return headings;
+}
+
+function isSameTitle(printed: string, title: string): boolean {
+  if (printed.endsWith(title)) return NUMBERING.test(printed.slice(0, -title.length));
+  return printed.length > 3 && title.endsWith(printed) && /^\d+$/.test(title.slice(0, -printed.length));
+}
+
+function isLabel(line: Line, title: Line): boolean {
+  return line.size > title.size * 0.6 && (isBold(line) || line.size > 13);
+}
+
+/** Gives a line of its own to a heading that runs into its paragraph. */
+function splitRunIn(columns: Column[], title: string, foldLine: (line: Line) => string, taken: Map<Line, unknown>) {
+  for (const { rows, entries } of columns) {
+    for (const [index, line] of rows.entries()) {
+      if (!isLine(line) || taken.has(line) || entries.has(line) || !foldLine(line).includes(title)) continue;
+      let text = '';
+      const end = line.words.slice(0, 30).findIndex((word) => {
+        text += fold(word.text);
+        return isSameTitle(text, title);
+      });
+      const [last, next] = [line.words[end], line.words[end + 1]];
+      if (!last || !next?.spaced || last.font === next.font || !(last.font.bold || last.font.italic)) continue;
+      const heading = createLine(line.words.slice(0, end + 1));
+      rows.splice(index, 1, heading, { ...createLine(line.words.slice(end + 1)), x0: line.x0 });
+      return [heading];
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,61 @@
+/** Scripts that are written without spaces, and their punctuation. Korean has spaces. */
+export const UNSPACED = /[\u2e80-\u30ff\u3190-\u9fff\uf900-\ufaff\uff00-\uff9f\u{20000}-\u{3ffff}]/u;
+export const RIGHT_TO_LEFT = /[\u0590-\u065f\u066a-\u06ef\u06fa-\u08ff]/;
+export const UNKNOWN = '\ufffd';
+
+/** Accents that TeX draws as glyphs of their own, and the combining marks that they stand for. */
+export const ACCENTS: ReadonlyMap<string, string> = new Map(
+  [...'`´ˆ^˜~¯ˉ˘˙¨˚˝ˇ¸˛'].map((accent, index) => [
+    accent,
+    '\u0300\u0301\u0302\u0302\u0303\u0303\u0304\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328'.charAt(index),
+  ]),
+);
+
+/** Word's bullets, which keep their codes in Symbol and Wingdings. */
+const PRIVATE_BULLETS = /^[\uf06c\uf06e\uf071\uf075\uf076\uf0a7\uf0a8\uf0b7\uf0d8\uf0fc]$/;
+
+/** Bitmap fonts from TeX name no characters, so these codes of its T1 and OT1 encodings arrive as controls. */
+const TEX_CODES: Readonly<Record<string, string>> = {
+  '\x0b': 'ff',
+  '\x0c': 'fi',
+  '\x0e': 'ffi',
+  '\x0f': 'ffl',
+  '\x10': '“',
+  '\x11': '”',
+  '\x15': '–',
+  '\x16': '—',
+  '\x1b': 'ff',
+  '\x1c': 'fi',
+  '\x1d': 'fl',
+  '\x1e': 'ffi',
+  '\x1f': 'ffl',
+  '\x88': '•',
+};
+
+/** What a glyph says, as a person would type it: a space for any blank, and nothing if it is invisible. */
+export function readCharacter(unicode: string, isBitmapFont: boolean): string {
+  if (isBitmapFont && Object.hasOwn(TEX_CODES, unicode)) return TEX_CODES[unicode] as string;
+  if (PRIVATE_BULLETS.test(unicode)) return '•';
+  if (/^[\t\n\r\p{Z}]+$/u.test(unicode)) return ' ';
+  return (
+    unicode
+      // A soft hyphen that is drawn is a hyphen.
+      .replace(/[\u00ad\u2010\u2011]/g, '-')
+      // Ligatures, Arabic's joining forms, and radicals that share a glyph with an ideograph.
+      .replace(/[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]/g, (form) => form.normalize('NFKC'))
+      .replace(/[\u200b\ufeff\u202a-\u202e\u{e0000}-\u{e007f}]/gu, '')
+      .replace(/[\p{Cc}\p{Co}\p{Cs}\uffff]/gu, UNKNOWN)
+  );
+}
+
+export function withAccent(letter: string, mark: string): string {
+  return (letter.replace('ı', 'i').replace('ȷ', 'j') + mark).normalize('NFC');
+}
+
+/** Letters and digits alone, for comparing two spellings of one title. */
+export function fold(text: string): string {
+  return text
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, '');
+}

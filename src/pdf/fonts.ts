@@ -1,0 +1,95 @@
+import { RIGHT_TO_LEFT, readCharacter, UNSPACED } from './characters.js';
+import type { Font } from './types.js';
+
+/** The parts of PDF.js's font and glyph objects that matter here. */
+export interface PdfFont {
+  name?: string;
+  bold?: boolean;
+  italic?: boolean;
+  vertical?: boolean;
+  isType3Font?: boolean;
+  fontMatrix?: number[];
+}
+
+export interface PdfGlyph {
+  unicode: string;
+  width: number;
+  isSpace: boolean;
+  vmetric?: number[];
+}
+
+export interface Character {
+  text: string;
+  rightToLeft: boolean;
+}
+
+// The short forms are TeX's: CMBX12, SFTI1000, LinLibertineTB.
+const BOLD =
+  /bold|black|heavy|demi|-medi(?:ital)?$|^(?:cm|ec|sf)(?:ss)?(?:bx|b\d|sx|bi)|(?:tine|num)[TO]?[BZ]I?$|-Bd|W[6-9]$/i;
+const ITALIC = /ital|obli|slant|-(?:[a-z]*)It$|^(?:cm|ec|sf)(?:bx)?(?:ti|sl|ssi|bi)|(?:tine|num)[TO]?[BZ]?I$/i;
+const MONOSPACE =
+  /mono(?!type)|courier|consol|menlo|monaco|typewriter|code(?:pro|-|$)|nimbusmon|cursor|^(?:cm|ec|sf)(?:sl|i)?tt|^t1?xb?tt/i;
+const MATH = /math|symbol|^(?:cm|lm|r?tx|r?px|ntx|newtx|mt)(?:b?mi|b?sy|ex)|^ms[ab]m|^eu[fs]m|^rsfs/i;
+
+/** One font of a document. Many fonts do not say that they are monospaced, so it learns that from their glyphs. */
+export class Typeface {
+  readonly font: Font;
+  /** The same font, thickened by stroking its outlines. */
+  readonly stroked: Font;
+  readonly vertical: boolean;
+  /** Glyph widths times this are in units of the font size. */
+  readonly widthScale: number;
+  /** The height of the type at font size 1. Only a Type 3 font can have another than 1. */
+  emScale = 1;
+  readonly #isType3: boolean;
+  readonly #namedMonospace: boolean;
+  readonly #characters = new Map<PdfGlyph, Character>();
+  readonly #letters = { count: 0, total: 0, least: Infinity, most: 0, narrow: false, wide: false };
+  #hasIdeographs: boolean;
+
+  constructor(source: PdfFont) {
+    const name = (source.name ?? '').slice(0, 128).replace(/^[A-Z]{6}\+|-Identity-[HV]$/g, '');
+    const math = MATH.test(name);
+    this.#namedMonospace = MONOSPACE.test(name);
+    this.#hasIdeographs = /mincho|simsun|simhei|ms-?gothic|mingliu|kaiti|song|batang/i.test(name);
+    this.#isType3 = source.isType3Font === true;
+    this.font = {
+      bold: source.bold === true || BOLD.test(name),
+      italic: !math && (source.italic === true || ITALIC.test(name)),
+      monospace: this.#namedMonospace,
+      math,
+    };
+    this.stroked = { ...this.font, bold: true };
+    this.vertical = source.vertical === true;
+    this.widthScale = source.fontMatrix?.[0] ?? 0.001;
+  }
+
+  read(glyph: PdfGlyph): Character {
+    let character = this.#characters.get(glyph);
+    if (!character) {
+      const text = readCharacter(glyph.unicode, this.#isType3);
+      character = { text, rightToLeft: RIGHT_TO_LEFT.test(text) };
+      this.#characters.set(glyph, character);
+      this.#learn(text, Math.abs(glyph.width * this.widthScale));
+    }
+    return character;
+  }
+
+  #learn(text: string, width: number): void {
+    const letters = this.#letters;
+    if (UNSPACED.test(text)) this.#hasIdeographs = true;
+    if (/^[!-~]$/.test(text) && width > 0) {
+      letters.count++;
+      letters.total += width;
+      letters.least = Math.min(letters.least, width);
+      letters.most = Math.max(letters.most, width);
+      letters.narrow ||= /[fijlrtI.,:;()/]/.test(text);
+      letters.wide ||= /[abdeghmnopquwA-HK-Z]/.test(text);
+      const mean = letters.total / letters.count;
+      if (this.#isType3) this.emScale = mean > 0.2 && mean < 1.2 ? 1 : mean * 2;
+    }
+    // The Latin letters of a Chinese or Japanese text font are often of one width too.
+    const even = letters.narrow && letters.wide && letters.most < letters.least * 1.02 && !this.#hasIdeographs;
+    this.font.monospace = this.stroked.monospace = this.#namedMonospace || (even && !this.font.math);
+  }
+}

@@ -1,0 +1,127 @@
+import { RIGHT_TO_LEFT, UNSPACED } from './characters.js';
+import { SPACE } from './layer-builder.js';
+import { Tally } from './tally.js';
+import type { Fragment, Line, Placed, Word } from './types.js';
+
+/** Groups what stands on one baseline, with its sub- and superscripts. Rows run down, and each from left to right. */
+export function groupRows<Item extends Placed>(items: Item[]): Item[][] {
+  const rows: Item[][] = [];
+  let anchor: Item | undefined;
+  for (const item of items.toSorted((a, b) => a.y - b.y)) {
+    if (anchor && item.y - anchor.y < 0.5 * Math.min(Math.max(item.size, anchor.size), 1.6 * anchor.size)) {
+      rows.at(-1)?.push(item);
+      if (item.x1 - item.x0 > anchor.x1 - anchor.x0) anchor = item;
+    } else {
+      rows.push([item]);
+      anchor = item;
+    }
+  }
+  return rows.map((row) => row.sort((a, b) => a.x0 - b.x0));
+}
+
+export function buildLines(fragments: Fragment[]): Line[] {
+  return groupRows(fragments).map((row) => {
+    const words: Word[] = [];
+    let previous: Fragment | undefined;
+    let nested = false;
+    for (const fragment of row) {
+      if (previous && isOverprint(previous, fragment)) continue;
+      const first = fragment.words[0] as Word;
+      if (previous) first.spaced = fragment.x0 - previous.x1 > first.size * SPACE;
+      for (const word of fragment.words) words.push(word);
+      // A fragment may have been drawn into a gap of the one before it.
+      nested ||= previous !== undefined && fragment.x1 < previous.x1;
+      previous = fragment;
+    }
+    return createLine(nested ? respace(words.sort((a, b) => a.x0 - b.x0)) : words);
+  });
+}
+
+/** A line of the given words, which run from left to right. */
+export function createLine(words: Word[]): Line {
+  const first = words[0] as Word;
+  let main = first;
+  let x1 = first.x1;
+  let text = '';
+  if (words.some((word) => word.size !== first.size)) {
+    const sizes = new Tally<number>();
+    for (const word of words) sizes.add(word.size, (word.x1 - word.x0) * word.size ** 2);
+    const size = sizes.commonest();
+    main = words.find((word) => word.size === size) ?? first;
+  }
+  for (const word of words) {
+    text += text && word.spaced ? ` ${word.text}` : word.text;
+    x1 = Math.max(x1, word.x1);
+  }
+  return { words, text, x0: first.x0, x1, y: main.y, size: main.size };
+}
+
+/** The share of a line's characters that are in words which pass the test. */
+export function share(line: Line, test: (word: Word) => boolean): number {
+  let passed = 0;
+  let all = 0;
+  for (const word of line.words) {
+    all += word.text.length;
+    if (test(word)) passed += word.text.length;
+  }
+  return passed / all;
+}
+
+/** Whether a line is set in bold, apart from its code and formulas, which often have no bold face. */
+export function isBold(line: Line): boolean {
+  return (
+    line.words.some(({ font }) => font.bold) &&
+    share(line, ({ font, text }) => font.bold || font.monospace || font.math || !/\p{L}/u.test(text)) > 0.95
+  );
+}
+
+export function isCode(line: Line): boolean {
+  const { words } = line;
+  if (!words.some(({ font }) => font.monospace)) return false;
+  // Comments are often set in the text font, and so is whatever the code font lacks.
+  const comment = words.findIndex(({ font, text }) => font.monospace && /^(?:#+|\/\/|\/\*|%+|;+)$/.test(text));
+  return (comment < 0 ? words : words.slice(0, comment)).every(
+    ({ font, text }, index) =>
+      font.monospace || !/[\p{L}\d]/u.test(text) || (index > 0 && UNSPACED.test(text) && !/[。、，]/.test(line.text)),
+  );
+}
+
+export function isSuperscript(word: Word, line: Line): boolean {
+  return word.size < line.size * 0.9 && line.y - word.y > line.size * 0.15;
+}
+
+export function isSubscript(word: Word, line: Line): boolean {
+  return word.size < line.size * 0.9 && word.y - line.y > line.size * 0.08;
+}
+
+/** A line's words in the order in which they are read, which differs in Arabic and Hebrew. */
+export function logicalWords(line: Line): Word[] {
+  if (!RIGHT_TO_LEFT.test(line.text)) return line.words;
+  const isBackward = (word: Word) => RIGHT_TO_LEFT.test(word.text);
+  const backward = share(line, isBackward) > 0.4;
+  const opposes = (word: Word) => (backward ? !isBackward(word) && /[\p{L}\d]/u.test(word.text) : isBackward(word));
+  const runs: Word[][] = [];
+  for (const word of backward ? line.words.toReversed() : line.words) {
+    const run = runs.at(-1);
+    if (run && opposes(word) && opposes(run[0] as Word)) run.push(word);
+    else runs.push([word]);
+  }
+  return respace(runs.flatMap((run) => run.reverse()).map((word) => ({ ...word })));
+}
+
+function respace(words: Word[]): Word[] {
+  for (const [index, word] of words.entries()) {
+    const previous = words[index - 1];
+    if (previous) word.spaced = Math.max(word.x0 - previous.x1, previous.x0 - word.x1) > word.size * SPACE;
+  }
+  return words;
+}
+
+/** Text drawn twice in one place, for a shadow or to imitate bold type. */
+function isOverprint(a: Fragment, b: Fragment): boolean {
+  return (
+    Math.abs(a.x0 - b.x0) < a.size * 0.15 &&
+    a.words.length === b.words.length &&
+    a.words.every((word, index) => word.text === b.words[index]?.text)
+  );
+}

@@ -1,0 +1,80 @@
+import { fileURLToPath } from 'node:url';
+import { getResolvedPDFJS } from 'unpdf';
+import type { PDFDocumentProxy } from 'unpdf/pdfjs';
+import { PagewellError } from '../errors.js';
+import { quote } from '../quote.js';
+import { installPolyfills } from './polyfills.js';
+
+export type PdfJs = Awaited<ReturnType<typeof getResolvedPDFJS>>;
+
+interface Message {
+  chunk?: { fnArray?: unknown[]; argsArray?: unknown[] };
+}
+
+/** Opens a PDF for the length of `use`. PDF.js gets no URL to fetch, evaluates nothing and prints nothing. */
+export async function withPdf<T>(
+  bytes: Uint8Array,
+  use: (pdf: PDFDocumentProxy, pdfjs: PdfJs) => Promise<T>,
+): Promise<T> {
+  installPolyfills();
+  const pdfjs = await getResolvedPDFJS();
+  const verbosity = pdfjs.VerbosityLevel.ERRORS;
+  const worker = pdfjs.PDFWorker.create({ port: connectParser(), verbosity });
+  const task = pdfjs.getDocument({
+    // PDF.js refuses a Buffer, and decrypts in place.
+    data: new Uint8Array(bytes),
+    worker,
+    verbosity,
+    isEvalSupported: false,
+    enableXfa: false,
+    useWorkerFetch: false,
+    useWasm: false,
+    useSystemFonts: false,
+    disableFontFace: true,
+    // No image is decoded.
+    maxImageSize: 0,
+    cMapUrl: `${fileURLToPath(new URL('./cmaps', import.meta.url))}/`,
+  });
+  try {
+    const pdf = await task.promise.catch((cause) => {
+      throw unreadable(cause);
+    });
+    return await use(pdf, pdfjs);
+  } finally {
+    await task.destroy();
+    worker.destroy();
+  }
+}
+
+export function unreadable(cause: unknown): PagewellError {
+  const { name, message } = cause instanceof Error ? cause : new Error(String(cause));
+  return new PagewellError(
+    'PDF_UNREADABLE',
+    name === 'PasswordException' || /encrypt/i.test(message)
+      ? 'The PDF is encrypted, and needs a password or key to open. Look for an unprotected copy.'
+      : `The PDF is broken or cut short: ${quote(message)}. Look for another copy.`,
+    { cause },
+  );
+}
+
+/** A port to PDF.js's parser in this thread. PDF.js's own port deep-copies every glyph, which is slower than parsing. */
+function connectParser() {
+  const listeners = new Set<(event: { data: Message }) => void>();
+  const port = {
+    addEventListener: (_type: string, listener: (event: { data: Message }) => void) => listeners.add(listener),
+    postMessage(data: Message) {
+      const { chunk } = data;
+      // The parser empties these two arrays once it has sent them.
+      if (chunk?.fnArray)
+        data.chunk = { ...chunk, fnArray: chunk.fnArray.slice(), argsArray: chunk.argsArray?.slice() };
+      queueMicrotask(() => {
+        for (const listener of listeners) listener({ data });
+      });
+    },
+  };
+  const { pdfjsWorker } = globalThis as unknown as {
+    pdfjsWorker: { WorkerMessageHandler: { initializeFromPort(port: unknown): void } };
+  };
+  pdfjsWorker.WorkerMessageHandler.initializeFromPort(port);
+  return port as never;
+}

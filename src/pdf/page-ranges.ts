@@ -1,0 +1,44 @@
+import { PagewellError } from '../errors.js';
+import { quote } from '../quote.js';
+
+/** The pages that a `pages` value names, in ascending order and each once. */
+export function parsePages(value: string | undefined, pageCount: number): number[] {
+  const refuse = (cause: string) =>
+    new PagewellError(
+      'INVALID_ARGUMENT',
+      `\`pages\` ${quote(value ?? '')} ${cause}. The PDF has ${pageCount} ${pageCount === 1 ? 'page' : 'pages'}: ` +
+        'count from 1, as in "3", "3-7", "1,4-5" or "10-".',
+    );
+  const parts = (value?.trim() || '1-')
+    .normalize('NFKC')
+    .replace(/\s+/g, ' ')
+    .replace(/ ?[\p{Pd}−] ?/gu, '-')
+    .split(/[ ,;、]+/)
+    .filter(Boolean);
+  if (parts.length === 0) throw refuse('names no page');
+
+  const ranges = parts.map((part) => {
+    const match = /^(\d+)(?:(-)(\d*))?$/.exec(part);
+    if (!match) throw refuse('is not a list of pages and ranges');
+    const first = Number(match[1]);
+    const last = match[2] ? Number(match[3] || pageCount) : first;
+    if (first < 1 || first > pageCount || last > pageCount) throw refuse('is out of range');
+    if (last < first) throw refuse('has a range that runs backwards');
+    return { first, last };
+  });
+  const pages: number[] = [];
+  for (const { first, last } of ranges.sort((a, b) => a.first - b.first)) {
+    for (let page = Math.max(first, (pages.at(-1) ?? 0) + 1); page <= last; page++) pages.push(page);
+  }
+  return pages;
+}
+
+/** Ascending page numbers as a `pages` value. */
+export function formatPages(pages: number[]): string {
+  return pages
+    .map((page, index) => {
+      if (pages[index - 1] !== page - 1) return index === 0 ? `${page}` : `,${page}`;
+      return pages[index + 1] === page + 1 ? '' : `-${page}`;
+    })
+    .join('');
+}

@@ -1,0 +1,204 @@
+import { UNKNOWN } from './characters.js';
+import type { PdfGlyph, Typeface } from './fonts.js';
+import { LayerBuilder, type Link } from './layer-builder.js';
+import { IDENTITY, type Matrix, multiply } from './matrix.js';
+import type { PdfJs } from './open.js';
+import { addPath, type Shapes } from './shapes.js';
+import type { Box, Page } from './types.js';
+
+const FILL_AND_STROKE = 2;
+const INVISIBLE = 3;
+/** Text set on a curve has a direction for each glyph. Past this many, directions snap to right angles. */
+const MAX_LAYERS = 12;
+
+export interface Canvas {
+  operators: PdfJs['OPS'];
+  /** From the page's coordinates to the upright page, with y downwards. */
+  view: Matrix;
+  bounds: Box;
+  links: Link[];
+  typefaces: Map<string, Typeface | undefined>;
+  isVisible(optionalContent: unknown): boolean;
+}
+
+/** Follows a page's drawing operators (ISO 32000, 8.4 and 9.3 to 9.4), and records where each glyph and rule lands. */
+export class Painter {
+  readonly #canvas: Canvas;
+  readonly #shapes: Shapes = { rules: [], dots: [] };
+  readonly #visible = new Map<number, LayerBuilder>();
+  readonly #invisible = new Map<number, LayerBuilder>();
+  readonly #saved: State[] = [];
+  /** For each open piece of marked content, whether it is in a layer that is switched off. */
+  readonly #hidden: boolean[] = [];
+  #state: State;
+  #lineMatrix = IDENTITY;
+  #advance = 0;
+  #unreadable = 0;
+
+  constructor(canvas: Canvas) {
+    this.#canvas = canvas;
+    this.#state = initialState(canvas.view);
+  }
+
+  // biome-ignore lint/suspicious/noExplicitAny: each operator has its own arguments, which PDF.js does not type.
+  run(operator: number, args: any): void {
+    const { operators: ops, typefaces } = this.#canvas;
+    const state = this.#state;
+    switch (operator) {
+      case ops.showText:
+        if (!this.#hidden.at(-1)) this.#show(args[0]);
+        break;
+      case ops.save:
+      case ops.paintFormXObjectBegin:
+        this.#saved.push({ ...state });
+        if (args?.[0]) state.matrix = multiply(state.matrix, args[0]);
+        break;
+      case ops.restore:
+      case ops.paintFormXObjectEnd:
+        this.#state = this.#saved.pop() ?? state;
+        break;
+      case ops.beginAnnotation:
+        this.#state = initialState(multiply(multiply(this.#canvas.view, args[2]), args[3]));
+        break;
+      case ops.transform:
+        state.matrix = multiply(state.matrix, args);
+        break;
+      case ops.beginText:
+      case ops.setTextMatrix:
+        this.#lineMatrix = args?.[0] ?? IDENTITY;
+        this.#advance = 0;
+        break;
+      case ops.setLeadingMoveText:
+        state.leading = -args[1];
+        this.#move(args[0], args[1]);
+        break;
+      case ops.moveText:
+        this.#move(args[0], args[1]);
+        break;
+      case ops.nextLine:
+        this.#move(0, -state.leading);
+        break;
+      case ops.setFont:
+        state.typeface = typefaces.get(args[0]);
+        state.fontSize = args[1];
+        break;
+      case ops.setGState:
+        for (const [key, value] of args[0]) if (key === 'Font') this.run(ops.setFont, value);
+        break;
+      case ops.setLeading:
+        state.leading = args[0];
+        break;
+      case ops.setCharSpacing:
+        state.characterSpacing = args[0];
+        break;
+      case ops.setWordSpacing:
+        state.wordSpacing = args[0];
+        break;
+      case ops.setHScale:
+        state.stretch = args[0] / 100;
+        break;
+      case ops.setTextRise:
+        state.rise = args[0];
+        break;
+      case ops.setTextRenderingMode:
+        state.mode = args[0];
+        break;
+      case ops.beginMarkedContent:
+      case ops.beginMarkedContentProps:
+        this.#hidden.push(this.#hidden.at(-1) || (args[0] === 'OC' && !this.#canvas.isVisible(args[1])));
+        break;
+      case ops.endMarkedContent:
+        this.#hidden.pop();
+        break;
+      case ops.constructPath:
+        if (args[0] !== ops.endPath && args[1][0]) {
+          addPath(this.#shapes, args[1][0], args[0] !== ops.fill && args[0] !== ops.eoFill, state.matrix);
+        }
+        break;
+    }
+  }
+
+  finish(number: number): Page {
+    const count = (layers: LayerBuilder[]) => layers.reduce((sum, layer) => sum + layer.glyphCount, 0);
+    const visible = [...this.#visible.values()];
+    const invisible = [...this.#invisible.values()];
+    // Invisible text is the content of a scan that went through OCR. On any other page, no reader is meant to see it.
+    const isScan = count(invisible) > count(visible) * 4;
+    const layers = (isScan ? [...invisible, ...visible] : visible)
+      .sort((a, b) => b.glyphCount - a.glyphCount)
+      .map((layer) => layer.finish(this.#shapes.rules, this.#shapes.dots))
+      .filter((layer) => layer.fragments.length > 0);
+    return { number, layers, unreadable: this.#unreadable };
+  }
+
+  #move(x: number, y: number): void {
+    this.#lineMatrix = multiply(this.#lineMatrix, [1, 0, 0, 1, x, y]);
+    this.#advance = 0;
+  }
+
+  #show(glyphs: (PdfGlyph | number)[]): void {
+    const { typeface, fontSize, characterSpacing, wordSpacing, stretch, rise, mode, matrix } = this.#state;
+    // A font that failed to load has no glyphs.
+    if (!typeface) this.#unreadable += 10;
+    if (!typeface || !fontSize) return;
+    const [a, b, c, d, e, f] = multiply(matrix, this.#lineMatrix);
+    // Where one unit of advance leads on the page.
+    const [dx, dy] = typeface.vertical ? [-c, -d] : [a * stretch, b * stretch];
+    const sign = Math.sign(fontSize);
+    const layer = this.#layer(Math.atan2(dy * sign, dx * sign), mode === INVISIBLE);
+    const { cos, sin } = layer;
+    const [originX, originY] = [e + c * rise, f + d * rise];
+    const [startX, startY] = [originX * cos + originY * sin, originY * cos - originX * sin];
+    const [stepX, stepY] = [dx * cos + dy * sin, dy * cos - dx * sin];
+    const height = Math.abs((fontSize * (a * d - b * c)) / Math.hypot(a, b));
+    const font = mode === FILL_AND_STROKE ? typeface.stroked : typeface.font;
+    const spacing = typeface.vertical ? -characterSpacing : characterSpacing;
+    // Distiller also uses character spacing for the gap between two words or cells, in a short string.
+    const tracking = glyphs.length > 3 && spacing > 0 && spacing < fontSize * 0.4 ? spacing * stepX : 0;
+    if (!(height > 0 && Number.isFinite(height + startX + startY))) return;
+
+    for (const glyph of glyphs) if (typeof glyph !== 'number') typeface.read(glyph);
+    const size = height * typeface.emScale;
+    for (const glyph of glyphs) {
+      if (typeof glyph === 'number') {
+        this.#advance += ((typeface.vertical ? glyph : -glyph) * fontSize) / 1000;
+        continue;
+      }
+      const character = typeface.read(glyph);
+      const width = (typeface.vertical ? -(glyph.vmetric?.[0] ?? -1000) : glyph.width) * typeface.widthScale * fontSize;
+      const x0 = startX + this.#advance * stepX;
+      if (character.text === UNKNOWN && !font.math) this.#unreadable++;
+      // In a mathematical font, a glyph without a character is a piece of a large bracket.
+      if (character.text !== UNKNOWN || !font.math) {
+        layer.add({ character, font, x0, x1: x0 + width * stepX, y: startY + this.#advance * stepY, size, tracking });
+      }
+      this.#advance += width + spacing + (glyph.isSpace ? wordSpacing : 0);
+    }
+  }
+
+  #layer(radians: number, invisible: boolean): LayerBuilder {
+    const layers = invisible ? this.#invisible : this.#visible;
+    const exact = Math.round((radians * 180) / Math.PI) || 0;
+    const square = Math.round(exact / 90) * 90;
+    const degrees = ((Math.abs(exact - square) < 8 || layers.size > MAX_LAYERS ? square : exact) + 360) % 360;
+    const layer = layers.get(degrees) ?? new LayerBuilder(degrees, this.#canvas.bounds, this.#canvas.links);
+    layers.set(degrees, layer);
+    return layer;
+  }
+}
+
+type State = ReturnType<typeof initialState>;
+
+function initialState(matrix: Matrix) {
+  return {
+    matrix,
+    typeface: undefined as Typeface | undefined,
+    fontSize: 0,
+    leading: 0,
+    characterSpacing: 0,
+    wordSpacing: 0,
+    stretch: 1,
+    rise: 0,
+    mode: 0,
+  };
+}

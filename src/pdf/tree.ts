@@ -1,0 +1,100 @@
+import { append, createElement, createText, type Element } from '../tree/nodes.js';
+import { Hyphens } from './hyphens.js';
+import { inlineNodes } from './inline.js';
+import { createLine } from './lines.js';
+import { listingText } from './listing.js';
+import type { Block, Cells, Line, Paragraph, Word } from './types.js';
+
+const MAX_LIST_DEPTH = 8;
+
+interface OpenList {
+  list: Element;
+  item: Element;
+  /** Where the last item's marker and text start, from the column's edge. */
+  indent: number;
+  textIndent: number;
+  number: number | undefined;
+}
+
+/** The blocks as a tree for the Markdown writer, with a comment before the first block that starts on each page. */
+export function buildTree(blocks: Block[], pages: number[]): Element {
+  const root = createElement('#root');
+  const hyphens = new Hyphens(blocks.flatMap((block) => (block.kind === 'table' ? block.cells.flat() : [block.lines])));
+  const lists: OpenList[] = [];
+  let marked = 0;
+  const markPages = (upTo: number, parent: Element) => {
+    for (; (pages[marked] ?? Infinity) <= upTo; marked++) {
+      append(parent, createElement('#comment', { text: `page ${pages[marked]}` }));
+    }
+  };
+
+  for (const block of blocks) {
+    const first = block.kind === 'table' ? undefined : block.lines[0];
+    const indent = block.kind === 'table' || !first ? -Infinity : first.x0 - block.margin;
+    const slack = (first?.size ?? 0) * 0.5;
+    const isItem = block.kind === 'paragraph' && !block.level && (block.marker !== undefined || block.role === 'entry');
+    const isOutside = block.kind === 'paragraph' && (block.level !== undefined || block.role === 'aside');
+    const closes = (open: OpenList) => isOutside || indent < (isItem ? open.indent : open.textIndent) - slack;
+    const outermost = lists[0];
+    while (lists.length > 0 && closes(lists.at(-1) as OpenList)) lists.pop();
+    // A list whose first item was indented further is still one list.
+    if (isItem && lists.length === 0 && outermost && block.role === 'entry') lists.push({ ...outermost, indent });
+
+    if ((pages[marked] ?? Infinity) <= block.page) {
+      if (isItem && lists.length === 1 && indent < (lists[0] as OpenList).indent + slack) lists.pop();
+      markPages(block.page, lists.at(-1)?.item ?? root);
+    }
+    if (isItem) addItem(block, indent, lists, root, hyphens);
+    else append(lists.at(-1)?.item ?? root, blockElement(block, hyphens));
+  }
+  markPages(pages.at(-1) ?? 0, root);
+  return root;
+}
+
+function blockElement(block: Block, hyphens: Hyphens): Element {
+  if (block.kind === 'table') return tableElement(block.cells, hyphens);
+  if (block.kind === 'code') {
+    return createElement('pre', {}, [createElement('code', {}, [createText(listingText(block.lines))])]);
+  }
+  const name = block.level ? `h${Math.min(6, block.level)}` : 'p';
+  return createElement(name, {}, inlineNodes(block.lines, hyphens, name !== 'p'));
+}
+
+function tableElement(cells: Cells, hyphens: Hyphens): Element {
+  const rows = cells.map((row, index) =>
+    createElement(
+      'tr',
+      {},
+      row.map((lines) => createElement(index === 0 ? 'th' : 'td', {}, inlineNodes(lines, hyphens, index === 0))),
+    ),
+  );
+  return createElement('table', {}, rows);
+}
+
+function addItem(block: Paragraph, indent: number, lists: OpenList[], root: Element, hyphens: Hyphens): void {
+  const [first, ...rest] = block.lines as [Line, ...Line[]];
+  const marker = block.role === 'entry' ? '' : (block.marker ?? '');
+  const number = /^\d+[.)]$/.test(marker) ? Number.parseInt(marker, 10) : undefined;
+  // Markdown has no lettered lists, and the text may refer to "(b)", so such a marker stays.
+  const line = number !== undefined || marker.length === 1 ? withoutMarker(first, marker) : first;
+  const item = createElement('li', {}, inlineNodes([line, ...rest], hyphens, block.role === 'entry'));
+
+  const open = lists.at(-1);
+  const isSibling = open && (indent < open.indent + first.size * 0.7 || lists.length >= MAX_LIST_DEPTH);
+  if (isSibling) lists.pop();
+  const follows = isSibling && open.number === (number === undefined ? undefined : number - 1);
+  const list = follows ? open.list : createElement(number === undefined ? 'ul' : 'ol', { start: number?.toString() });
+  if (!follows) append(lists.at(-1)?.item ?? root, list);
+  append(list, item);
+  const text = line === first ? first.words[1] : line;
+  const textIndent = block.role === 'entry' ? Infinity : Math.max(indent + first.size, (text?.x0 ?? 0) - block.margin);
+  // A list that does not hang gives no sign of where its items end.
+  const hangs = !rest[0] || rest[0].x0 > first.x0 + 1;
+  lists.push({ list, item, indent, textIndent: hangs ? textIndent : Infinity, number });
+}
+
+function withoutMarker(line: Line, marker: string): Line {
+  const [first, ...words] = line.words as [Word, ...Word[]];
+  const text = first.text.slice(marker.length);
+  return createLine(text ? [{ ...first, text }, ...words] : words);
+}
