@@ -1,23 +1,28 @@
 import { abortError, type PagewellError } from './errors.js';
 
-/** Runs work under a signal that aborts when the parent does, or with `onTimeout()` as its reason once time is up. */
+type Parent = AbortSignal | undefined;
+
+/** Runs work under a signal that aborts when a parent does, or with `onTimeout()` as its reason once time is up. */
 export async function withDeadline<T>(
-  parent: AbortSignal | undefined,
+  parents: Parent | Parent[],
   timeoutMs: number,
   onTimeout: () => PagewellError,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
-  if (parent?.aborted) throw abortError(parent);
+  const signals = [parents].flat().filter((signal) => signal !== undefined);
+  const aborted = () => signals.find((signal) => signal.aborted);
+  const abortedAlready = aborted();
+  if (abortedAlready) throw abortError(abortedAlready);
   // Not AbortSignal.any: on Node 20 it leaks when a parent is long-lived.
   const controller = new AbortController();
-  const follow = () => controller.abort(parent?.reason);
+  const follow = () => controller.abort(aborted()?.reason);
   const timer = setTimeout(() => controller.abort(onTimeout()), timeoutMs);
-  parent?.addEventListener('abort', follow, { once: true });
+  for (const signal of signals) signal.addEventListener('abort', follow);
   try {
     return await work(controller.signal);
   } finally {
     clearTimeout(timer);
-    parent?.removeEventListener('abort', follow);
+    for (const signal of signals) signal.removeEventListener('abort', follow);
   }
 }
 

@@ -1,0 +1,39 @@
+import { PagewellError } from '../errors.js';
+import { blocksOf, cutPoint, splitsCharacter } from './blocks.js';
+import { type Budget, fittingEnd } from './tokens.js';
+
+/** A part gives up at most this share of its room to end at a boundary. */
+const NEAR_SHARE = 0.25;
+
+export interface Part {
+  markdown: string;
+  nextStartIndex?: number;
+}
+
+/** The slice from `startIndex` that fits the budget. Following `nextStartIndex`, the parts join to exactly the text. */
+export function partOf(text: string, startIndex: number, budget: Budget): Part {
+  if (startIndex >= text.length) {
+    throw new PagewellError(
+      'START_PAST_END',
+      `startIndex ${startIndex} is past the end: there are ${text.length} characters. Start from 0, or stop reading.`,
+    );
+  }
+  const start = splitsCharacter(text, startIndex) ? startIndex - 1 : startIndex;
+  // Two units hold any character, so that every part makes progress.
+  const limit = Math.max(fittingEnd(text, start, budget), start + 2);
+  if (limit >= text.length) return { markdown: text.slice(start) };
+
+  const earliest = Math.ceil(limit - (limit - start) * NEAR_SHARE);
+  const end = blockBoundary(text, earliest, limit) ?? cutPoint(text, { start: earliest, end: limit });
+  return { markdown: text.slice(start, end), nextStartIndex: end };
+}
+
+function blockBoundary(text: string, earliest: number, latest: number): number | undefined {
+  let boundary: number | undefined;
+  let followsHeading = false;
+  for (const { start } of blocksOf(text.slice(0, latest + 1))) {
+    if (start >= earliest && !(followsHeading && boundary)) boundary = start;
+    followsHeading = text[start] === '#';
+  }
+  return boundary;
+}

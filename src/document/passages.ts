@@ -1,0 +1,85 @@
+import { blocksOf, cutPoint, type Range } from './blocks.js';
+import type { Section } from './sections.js';
+
+/** A passage stops taking blocks at this size, and no single block gives one of more than twice this. */
+const TARGET_CHARS = 700;
+const MAX_TERM_CHARS = 400;
+
+/** A line that names what follows it: a definition's term, a tab's label, a signature. */
+const TERM = /^[ \t]*(?:\*\*[^\n]*\*\*|<strong>[^\n]*<\/strong>|`[^`\n]+`)$/;
+const LEADS_ON = /[:：]$/;
+const TABLE_HEAD = /^[ \t>]*\|[^\n]*\n[ \t>]*\|[ :|-]+\n/;
+const FENCE_HEAD = /^([ \t]*(?:`{3,}|~{3,}))[^\n]*\n/;
+
+/** A stretch of the body that can be read on its own. Offsets count in the body. */
+export interface Passage extends Range {
+  section?: Section;
+  /** The term whose entry this passage starts or continues. */
+  term?: Range;
+  /** What a piece of a table or code block needs around it to remain one. */
+  before?: string;
+  after?: string;
+}
+
+/** Splits a range of the body at headings and terms, and between them into runs of whole blocks. */
+export function* passagesOf(body: string, range: Range, sections: Section[]): Generator<Passage> {
+  let open: Passage | undefined;
+  let term: Range | undefined;
+  let section: Section | undefined;
+  let nextSection = 0;
+  let leadsOn = false;
+
+  for (const relative of blocksOf(body.slice(range.start, range.end))) {
+    const block = { start: range.start + relative.start, end: range.start + relative.end };
+    const previousSection = section;
+    while ((sections[nextSection]?.start ?? Number.POSITIVE_INFINITY) < block.end) section = sections[nextSection++];
+    const text = body.slice(block.start, block.end);
+    const isHeading = section !== previousSection;
+    const isTerm = !isHeading && text.length <= MAX_TERM_CHARS && TERM.test(text);
+    // Terms in a row are one entry's synonyms.
+    const joinsTerm = isTerm && term !== undefined && term.end === open?.end && block.end - term.start <= TARGET_CHARS;
+    if (isHeading) term = undefined;
+    else if (isTerm) term = { start: joinsTerm && term ? term.start : block.start, end: block.end };
+
+    const isLong = text.length > 2 * TARGET_CHARS;
+    const room = leadsOn || FENCE_HEAD.test(text) ? 3 * TARGET_CHARS : TARGET_CHARS;
+    const startsAnew =
+      isHeading || (isTerm && !joinsTerm) || (isLong ? !leadsOn : open && block.end - open.start > room);
+    if (open && startsAnew) {
+      yield open;
+      open = undefined;
+    }
+    if (isLong) {
+      for (const piece of piecesOf(body, block)) {
+        yield { ...piece, start: open?.start ?? piece.start, section, term };
+        open = undefined;
+      }
+    } else {
+      open = { start: open?.start ?? block.start, end: block.end, section, term };
+    }
+    leadsOn = isHeading || isTerm || LEADS_ON.test(text);
+  }
+  if (open) yield open;
+}
+
+/** A long list, table, code block or paragraph, cut between its items, rows, lines or sentences. */
+function* piecesOf(body: string, block: Range): Generator<Passage> {
+  const opening = body.slice(block.start, Math.min(block.end, block.start + 2 * TARGET_CHARS));
+  const [fenceHead, fence] = FENCE_HEAD.exec(opening) ?? [];
+  const before = fenceHead ?? TABLE_HEAD.exec(opening)?.[0];
+
+  for (let start = block.start; start < block.end; ) {
+    const isLast = block.end - start <= 1.5 * TARGET_CHARS;
+    const end = isLast
+      ? block.end
+      : cutBetweenItems(body, start + TARGET_CHARS / 2, Math.min(start + 2 * TARGET_CHARS, block.end));
+    yield { start, end, before: start > block.start ? before : undefined, after: end < block.end ? fence : undefined };
+    start = end;
+  }
+}
+
+/** The first line in the window that is not indented under the one before it, else any fair cut. */
+function cutBetweenItems(body: string, start: number, end: number): number {
+  const position = body.slice(start, end).search(/\n\S/);
+  return position >= 0 ? start + position + 1 : cutPoint(body, { start, end });
+}

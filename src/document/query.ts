@@ -1,0 +1,105 @@
+import { escapeText } from '../markdown/escape.js';
+import type { Range } from './blocks.js';
+import { partOf } from './parts.js';
+import { type Passage, passagesOf } from './passages.js';
+import { rank } from './rank.js';
+import type { Section } from './sections.js';
+import { searchableText } from './terms.js';
+import { type Budget, spend } from './tokens.js';
+
+/** A passage that scores under this share of the best one is more likely noise than an answer. */
+const MIN_SCORE_SHARE = 0.3;
+const MAX_MISFITS = 5;
+const MAX_STEP_CHARS = 80;
+/** Under this budget the front matter would crowd out the answer. */
+const HEAD_SHARE = 0.4;
+const NO_MATCH = 'No passage matches the query. Try other words, mode "outline" or mode "full".';
+
+export interface QueryScope {
+  body: string;
+  range: Range;
+  sections: Section[];
+  head: string;
+  /** Where the body starts in the whole document. */
+  bodyOffset: number;
+  budget: Budget;
+  signal?: AbortSignal;
+}
+
+export interface Answer {
+  markdown: string;
+  passages: (Range & { headingPath: string[] })[];
+  warnings: string[];
+}
+
+function headingPathOf({ section }: Passage): string[] {
+  const path: string[] = [];
+  for (let step = section; step; step = step.parent) path.unshift(step.heading);
+  return path;
+}
+
+const shorten = (step: string) =>
+  step.length > MAX_STEP_CHARS ? `${step.slice(0, MAX_STEP_CHARS).toWellFormed()}…` : step;
+
+function labelOf(passage: Passage, { body, bodyOffset }: QueryScope): string {
+  const { start, end, term } = passage;
+  const continued =
+    term && term.start < start ? [searchableText(body.slice(term.start, term.end)).replace(/[*`[\]\\]/g, '')] : [];
+  const path = [...headingPathOf(passage), ...continued].map(shorten).join(' › ');
+  return `**§ ${escapeText(path) || 'Top'} (${start + bodyOffset}-${end + bodyOffset})**\n\n`;
+}
+
+function write(passage: Passage, scope: QueryScope): string {
+  const { start, end, before = '', after } = passage;
+  return `${labelOf(passage, scope)}${before}${scope.body.slice(start, end).trimEnd()}\n${after ? `${after}\n` : ''}\n`;
+}
+
+/** The start of a passage that is too long for the whole budget. */
+function cutToFit(passage: Passage, scope: QueryScope, budget: Budget): { passage: Passage; text: string } {
+  const room = { chars: budget.chars - 2, tokens: budget.tokens - 2 };
+  const hasLabel = room.chars > 2 * labelOf(passage, scope).length && spend(room, labelOf(passage, scope));
+  const { markdown } = partOf(scope.body.slice(passage.start, passage.end), 0, room);
+  const cut = { ...passage, end: passage.start + markdown.length, before: undefined, after: undefined };
+  return { passage: cut, text: hasLabel ? write(cut, scope) : markdown };
+}
+
+/** The passages that best answer a query, best first, each under its heading path and offsets. */
+export async function answerQuery(query: string, scope: QueryScope): Promise<Answer> {
+  const { body, range, sections, head, bodyOffset, signal } = scope;
+  const budget = { ...scope.budget };
+  const ranked = await rank(query, body, passagesOf(body, range, sections), signal);
+  const shownHead = head.length <= budget.chars * HEAD_SHARE && spend(budget, head) ? head : '';
+  const [best] = ranked;
+  if (!best) return { markdown: `${shownHead}No passage matches the query.\n`, passages: [], warnings: [NO_MATCH] };
+
+  const shown: { passage: Passage; text: string }[] = [];
+  const warnings: string[] = [];
+  let misfits = 0;
+  for (const { passage, score } of ranked) {
+    if (score < best.score * MIN_SCORE_SHARE || misfits > MAX_MISFITS) break;
+    const text = write(passage, scope);
+    if (spend(budget, text)) {
+      shown.push({ passage, text });
+    } else if (shown.length) {
+      misfits++;
+    } else {
+      shown.push(cutToFit(passage, scope, budget));
+      warnings.push('The best passage was cut to fit. Raise maxChars for the rest.');
+      break;
+    }
+  }
+  return {
+    markdown:
+      shownHead +
+      shown
+        .map(({ text }) => text)
+        .join('')
+        .replace(/\n\n$/, '\n'),
+    passages: shown.map(({ passage }) => ({
+      headingPath: headingPathOf(passage),
+      start: passage.start + bodyOffset,
+      end: passage.end + bodyOffset,
+    })),
+    warnings,
+  };
+}

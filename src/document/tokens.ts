@@ -1,0 +1,57 @@
+// Tokens for each UTF-16 unit, set a little above what current tokenizers charge for text inside JSON.
+const LETTER = 0.23;
+const SPACE = 0.15;
+const DIGIT = 0.5;
+const PUNCTUATION = 0.65;
+const ALPHABETIC_SCRIPT = 0.6;
+const IDEOGRAPHIC_SCRIPT = 1.25;
+/** Hashes and base64 switch between digits and cases all the time, and each switch tends to start a token. */
+const SWITCH = 0.9;
+
+const isLower = (code: number) => code >= 97 && code <= 122;
+const isUpper = (code: number) => code >= 65 && code <= 90;
+const isDigit = (code: number) => code >= 48 && code <= 57;
+
+function costOf(code: number, previous: number): number {
+  if (isLower(code)) return isDigit(previous) ? SWITCH : LETTER;
+  if (isUpper(code)) return isLower(previous) || isDigit(previous) ? SWITCH + LETTER : 2 * LETTER;
+  if (isDigit(code)) return isDigit(previous) ? DIGIT : 1;
+  if (code === 32) return SPACE;
+  if (code < 128) return code < 32 ? 1 : PUNCTUATION;
+  return code < 0x800 ? ALPHABETIC_SCRIPT : IDEOGRAPHIC_SCRIPT;
+}
+
+export function estimateTokens(text: string): number {
+  let tokens = 0;
+  for (let index = 0; index < text.length; index++)
+    tokens += costOf(text.charCodeAt(index), text.charCodeAt(index - 1));
+  return Math.ceil(tokens);
+}
+
+/** How much one reply may hold. Either limit may be infinite. */
+export interface Budget {
+  chars: number;
+  tokens: number;
+}
+
+/** The furthest position up to which the text from `start` fits the budget. */
+export function fittingEnd(text: string, start: number, budget: Budget): number {
+  const end = Math.min(text.length, start + budget.chars);
+  if (budget.tokens === Number.POSITIVE_INFINITY) return end;
+  let tokens = 0;
+  for (let index = start; index < end; index++) {
+    tokens += costOf(text.charCodeAt(index), text.charCodeAt(index - 1));
+    if (tokens > budget.tokens) return index;
+  }
+  return end;
+}
+
+/** Takes the text's cost out of the budget and returns true, or returns false if it does not fit. */
+export function spend(budget: Budget, text: string): boolean {
+  if (text.length > budget.chars) return false;
+  const tokens = estimateTokens(text);
+  if (tokens > budget.tokens) return false;
+  budget.chars -= text.length;
+  budget.tokens -= tokens;
+  return true;
+}
