@@ -14,6 +14,8 @@ import {
   text,
 } from './define.js';
 
+export const DEFAULT_MAX_HTML_BYTES = 16 * 2 ** 20;
+
 /** A server's working folder is its client's choice, so a relative path would point somewhere unexpected. */
 const absolutePath = () =>
   text()
@@ -91,7 +93,7 @@ export const READER_SETTINGS = {
     description: 'The largest body after decompression, in MB of 1,048,576 bytes. Clamped to 1–50.',
   },
   maxHtmlBytes: {
-    schema: integer(1).default(16 * 2 ** 20),
+    schema: integer(1).default(DEFAULT_MAX_HTML_BYTES),
     aliases: ['WEB2MD_MAX_HTML_BYTES'],
     description: 'The largest HTML page.',
   },
@@ -116,7 +118,7 @@ export const READER_SETTINGS = {
   },
   cacheTtlS: {
     schema: integer(0).default(300),
-    description: 'Seconds for which a page is reused without asking its site. With 0, only later parts are reused.',
+    description: 'Seconds for which a page, and its later parts, are served without asking its site again.',
   },
   cacheMaxMb: { schema: integer(1).default(256), description: 'Memory for cached pages.' },
   outputDir: {

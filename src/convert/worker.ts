@@ -1,0 +1,27 @@
+import type { Conversion } from '../document/types.js';
+import { type ErrorCode, PagewellError } from '../errors.js';
+import { type ConversionJob, convertBody } from './body.js';
+
+export interface WorkerRequest {
+  job: ConversionJob;
+  /** When the pool will end this worker, in epoch milliseconds. */
+  deadline: number;
+}
+
+/** An error's class does not survive the trip, so failures travel as data. */
+export type WorkerReply = Conversion | { code: ErrorCode; message: string } | { stack: string };
+
+/** The share of the remaining time that a conversion may plan to use; the rest is for writing and sending it. */
+const WORKING_SHARE = 0.85;
+
+// A worker's stdout is the server's, which carries the protocol alone.
+globalThis.console = new console.Console(process.stderr);
+
+export default async function convert({ job, deadline }: WorkerRequest): Promise<WorkerReply> {
+  try {
+    return await convertBody(job, (deadline - Date.now()) * WORKING_SHARE);
+  } catch (error) {
+    if (error instanceof PagewellError) return { code: error.code, message: error.message };
+    return { stack: (error instanceof Error && error.stack) || String(error) };
+  }
+}
