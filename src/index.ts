@@ -1,2 +1,11 @@
 export type { Document, Heading, Link, Metadata, Source } from './document/types.js';
 export { type ErrorCode, PagewellError } from './errors.js';
+export { type ConvertOptions, convertHtml } from './library/convert-html.js';
+export {
+  createReader,
+  type Reader,
+  type ReaderOptions,
+  type ReadManyOptions,
+  type ReadOptions,
+} from './library/reader.js';
+export type { BatchItem, ReadResult } from './reader/results.js';

@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { PagewellError } from '../errors.js';
+import { batchPageArguments, parseArguments, readArguments } from '../reader/arguments.js';
+import { readBatch, withContent } from '../reader/batch.js';
+import { LOCAL_OWNER } from '../reader/call.js';
+import { createLocalService } from '../reader/local.js';
+import type { BatchItem, ReadResult } from '../reader/results.js';
+import { type Environment, loadSettings } from '../settings/load.js';
+import { READER_SETTINGS, type ReaderSettings } from '../settings/reader.js';
+
+export interface ReaderOptions extends Partial<ReaderSettings> {
+  /** Where the settings not given here come from: `process.env` by default, and nowhere with `{}`. */
+  env?: Environment;
+}
+
+interface Cancellable {
+  signal?: AbortSignal;
+}
+
+export type ReadOptions = Omit<z.input<typeof readArguments>, 'url'> & Cancellable;
+export type ReadManyOptions = z.input<typeof batchPageArguments> & Cancellable;
+
+export interface Reader {
+  /** Reads one URL. The document comes whole unless `maxChars` is given. Failures are PagewellErrors. */
+  read(url: string, options?: ReadOptions): Promise<ReadResult>;
+  /** Reads four URLs at a time, and gives one item for each distinct URL, in order. A failure marks its item alone. */
+  readMany(urls: readonly string[], options?: ReadManyOptions): Promise<BatchItem[]>;
+  /** Cancels the reads in flight, and ends the workers and the browser. */
+  close(): Promise<void>;
+}
+
+const urlList = z.strictObject({ urls: z.array(z.string()) });
+
+function toFailure(cause: unknown): PagewellError {
+  return cause instanceof PagewellError ? cause : new PagewellError('INTERNAL_ERROR', String(cause), { cause });
+}
+
+/** A reader with its own cache and workers. With `outputDir` it also saves every document. */
+export function createReader({ env = process.env, ...overrides }: ReaderOptions = {}): Reader {
+  const settings = loadSettings(READER_SETTINGS, env, overrides);
+  const service = createLocalService(settings, { env, warn: (warning) => process.emitWarning(warning) });
+  const save = settings.outputDir !== undefined;
+
+  return {
+    async read(url, { signal, ...options } = {}) {
+      const args = parseArguments(readArguments, { ...options, url });
+      return service.read({ ...args, save }, { owner: LOCAL_OWNER, signal }).catch((error: unknown) => {
+        throw toFailure(error);
+      });
+    },
+    async readMany(urls, { signal, ...options } = {}) {
+      const args = parseArguments(batchPageArguments, options);
+      const call = { owner: LOCAL_OWNER, signal };
+      const entries = await readBatch(
+        service,
+        parseArguments(urlList, { urls }).urls,
+        { ...args, save, toFailure },
+        call,
+      );
+      return withContent(service, entries, entries, args, call);
+    },
+    close: () => service.close(),
+  };
+}

@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { PagewellError } from '../errors.js';
+import { quote } from '../quote.js';
+
+// These schemas serve the tools, the flags, the library and the reference. Some clients drop bounds and defaults,
+// so descriptions repeat them.
+
+export const DEFAULT_MAX_CHARS = 50_000;
+export const DEFAULT_QUERY_CHARS = 8_000;
+
+const shortText = () => z.string().trim().max(2000);
+
+export const readArguments = z.strictObject({
+  url: z.string().describe('The http or https URL. A #fragment selects that section.'),
+  mode: z
+    .enum(['article', 'full', 'outline'])
+    .default('article')
+    .describe('article (default): main content. full: whole body. outline: headings with slugs, offsets and sizes.'),
+  section: shortText().optional().describe('Return one section, by slug, id or heading text.'),
+  query: shortText().optional().describe('Return only the passages that best match these keywords.'),
+  maxChars: z
+    .int()
+    .min(100)
+    .max(500_000)
+    .optional()
+    .describe('Most characters to return, 100-500000. Default 50000, or 8000 with query.'),
+  startIndex: z.int().min(0).optional().describe('Offset to read from, such as nextStartIndex.'),
+  contentHash: shortText().optional().describe('From an earlier reply. Fails if the page has changed since.'),
+  links: z
+    .enum(['inline', 'list', 'none'])
+    .default('inline')
+    .describe('inline (default); list also appends all links; none keeps only their text, saving tokens.'),
+  images: z.boolean().default(true).describe('Keep images (default true).'),
+  selector: shortText().optional().describe('CSS: convert only these elements.'),
+  exclude: shortText().optional().describe('CSS: remove these elements.'),
+  pages: shortText().optional().describe('PDF pages, such as "3-7" or "1,4".'),
+  render: z
+    .enum(['auto', 'never', 'always'])
+    .default('auto')
+    .describe('Run JavaScript in a browser. auto (default): only for an empty shell.'),
+  refresh: z.boolean().default(false).describe('Bypass the cache.'),
+});
+
+export const returnContent = z.boolean().default(true).describe('false: only save, and return no content.');
+
+/** What every page of a batch is read with. */
+export const batchPageArguments = z.strictObject({
+  mode: z.enum(['article', 'full']).default('article').describe('article (default) or full.'),
+  query: shortText().optional().describe("Return each page's best passages inline, however many pages there are."),
+  maxChars: readArguments.shape.maxChars.describe('Most characters for each inline document, 100-500000.'),
+  links: readArguments.shape.links.describe('inline (default), list or none.'),
+  images: readArguments.shape.images,
+  returnContent,
+});
+
+export type ReadArguments = z.output<typeof readArguments>;
+export type BatchPageArguments = z.output<typeof batchPageArguments>;
+
+function fieldType(field: z.core.$ZodType | undefined): string | undefined {
+  return field instanceof z.ZodOptional || field instanceof z.ZodDefault
+    ? fieldType(field.unwrap())
+    : field?._zod.def.type;
+}
+
+/** Models and shells send "100" for 100 and "true" for true, and null or a blank for what they mean to leave out. */
+function tidy(value: unknown, field: z.core.$ZodType | undefined): unknown {
+  if (value === null) return undefined;
+  const type = fieldType(field);
+  if (typeof value === 'number' && type === 'string') return String(value);
+  if (typeof value !== 'string') return value;
+  const word = value.trim().toLowerCase();
+  if (word === '' && field && z.safeParse(field, undefined).success) return undefined;
+  if (type === 'number' && /^-?\d+$/.test(word)) return Number(word);
+  if (type === 'boolean' && (word === 'true' || word === 'false')) return word === 'true';
+  return type === 'enum' ? word : value;
+}
+
+export function parseArguments<Schema extends z.ZodObject>(schema: Schema, input: unknown): z.output<Schema> {
+  if (typeof input !== 'object' || input === null || Array.isArray(input)) {
+    throw new PagewellError('INVALID_ARGUMENT', 'The arguments must be an object.');
+  }
+  const entries = Object.entries(input).map(([name, value]) => [name, tidy(value, schema.shape[name])]);
+  const given = Object.fromEntries(entries);
+  const parsed = schema.safeParse(given);
+  if (parsed.success) return parsed.data;
+
+  const problems = parsed.error.issues.slice(0, 5).map((issue) => {
+    const name = issue.path.join('.');
+    if (issue.code === 'unrecognized_keys') {
+      const unknown = issue.keys.slice(0, 5).map((key) => quote(key));
+      return `Unknown argument ${unknown.join(', ')}. The arguments are: ${Object.keys(schema.shape).join(', ')}.`;
+    }
+    return given[String(issue.path[0])] === undefined ? `${name} is required.` : `${name}: ${issue.message}.`;
+  });
+  throw new PagewellError('INVALID_ARGUMENT', problems.join(' '));
+}

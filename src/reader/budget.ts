@@ -1,0 +1,36 @@
+import type { Budget } from '../document/tokens.js';
+import type { ReaderSettings } from '../settings/reader.js';
+import { DEFAULT_MAX_CHARS, DEFAULT_QUERY_CHARS, type ReadArguments } from './arguments.js';
+
+const UNLIMITED = Number.POSITIVE_INFINITY;
+/** However many tokens a reply's other fields take, its content gets this many. */
+const MIN_CONTENT_TOKENS = 100;
+
+/** The room for content. Only a reply to a model is cut unasked; `otherTokens` is what the rest of that reply takes. */
+export function budgetOf(
+  settings: ReaderSettings,
+  { maxChars, query }: Pick<ReadArguments, 'maxChars' | 'query'>,
+  forModel: boolean | undefined,
+  otherTokens: number,
+): Budget {
+  const asked = maxChars ?? (query ? DEFAULT_QUERY_CHARS : undefined);
+  if (!forModel) return { chars: asked ?? UNLIMITED, tokens: UNLIMITED };
+  return {
+    chars: Math.min(asked ?? DEFAULT_MAX_CHARS, settings.maxInlineContentChars || UNLIMITED),
+    tokens: maxChars ? UNLIMITED : Math.max(settings.maxReplyTokens - otherTokens, MIN_CONTENT_TOKENS),
+  };
+}
+
+/** Splits tokens among items so that what a short one does not need goes to the longer ones. */
+export function shareTokens(tokens: number, needs: number[]): number[] {
+  if (tokens === UNLIMITED) return needs.map(() => UNLIMITED);
+  const shares = needs.map(() => 0);
+  const shortestFirst = [...needs.entries()].sort(([, a], [, b]) => a - b);
+  let left = tokens;
+  shortestFirst.forEach(([index, need], served) => {
+    const share = left / (needs.length - served);
+    shares[index] = share;
+    left -= Math.min(need, share);
+  });
+  return shares;
+}

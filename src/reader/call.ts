@@ -1,0 +1,20 @@
+export interface Progress {
+  done: number;
+  total: number;
+  message: string;
+}
+
+/** Who asks for a read, and on what terms. */
+export interface Call {
+  /** The authenticated caller, who owns whatever the call leaves behind. */
+  owner: string;
+  signal?: AbortSignal;
+  /** Replaces the usual time limits, as a task does. */
+  timeoutMs?: number;
+  /** The result goes into a model's context, so it is cut to size even when `maxChars` is not given. */
+  forModel?: boolean;
+  onProgress?: (progress: Progress) => void;
+}
+
+/** The only caller of a process that has no authentication. */
+export const LOCAL_OWNER = 'local';
