@@ -5,11 +5,7 @@ import { build } from 'esbuild';
 
 await rm('dist', { recursive: true, force: true });
 await build({
-  entryPoints: Object.fromEntries(
-    Object.entries({ index: 'src/index.ts', bin: 'src/cli/bin.ts', worker: 'src/convert/worker.ts' }).filter(
-      ([, path]) => existsSync(path),
-    ),
-  ),
+  entryPoints: { index: 'src/index.ts', bin: 'src/cli/bin.ts', worker: 'src/convert/worker.ts' },
   outdir: 'dist',
   bundle: true,
   splitting: true,
@@ -17,5 +13,9 @@ await build({
   platform: 'node',
   target: 'node20.19',
   packages: 'external',
+  external: ['pdf/convert', 'browser/renderer']
+    .filter((path) => !existsSync(`src/${path}.ts`))
+    .map((path) => `../${path}.js`),
   logLevel: 'warning',
 });
+if (existsSync('scripts/copy-cmaps.mjs')) await (await import('./copy-cmaps.mjs')).copyCmaps('dist/cmaps');

@@ -1,0 +1,100 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { decodeBuffer } from 'encoding-sniffer';
+import { PagewellError } from '../errors.js';
+import { toFailure } from '../log.js';
+import { quote } from '../quote.js';
+import { batchPageArguments, parseArguments, readArguments } from '../reader/arguments.js';
+import { distinctUrls, readBatch } from '../reader/batch.js';
+import { LOCAL_OWNER } from '../reader/call.js';
+import type { BatchItem } from '../reader/results.js';
+import { variantTags } from '../reader/saved/slug.js';
+import { variantOf } from '../reader/variant.js';
+import type { Environment } from '../settings/load.js';
+import { EXIT_CODES } from './exit-codes.js';
+import { readLocal } from './local-input.js';
+import { openManifest } from './manifest.js';
+import type { Flags } from './program.js';
+import { print, printNote } from './terminal.js';
+import { withService } from './with-service.js';
+
+const BAR_WIDTH = 30;
+
+/** A saved document is always whole, so the flags that take a view of one do not apply. */
+const batchFlags = readArguments
+  .pick({ links: true, images: true, selector: true, exclude: true, pages: true, render: true })
+  .extend({ mode: batchPageArguments.shape.mode });
+
+/** One URL on each line. Blank lines and `#` comments are skipped, and bullets, quotes and commas around a URL dropped. */
+function urlsOf(list: Buffer): string[] {
+  return decodeBuffer(list, { defaultEncoding: 'utf-8', maxBytes: 4 })
+    .split(/[\r\n]+/)
+    .map((line) => line.trim())
+    .filter((line) => line && !line.startsWith('#'))
+    .flatMap((line) => line.replace(/^(?:[-*•]|\d+[.)])\s+|\s#\s.*/g, '').split(/\s(?=["'<]?https?:\/\/)/))
+    .map((url) => url.trim().replace(/^["'<]|["'>]?[,;]{0,32}$/g, ''))
+    .filter(Boolean);
+}
+
+function drawProgress(done: number, total: number): void {
+  if (!process.stderr.isTTY) return;
+  const filled = Math.round((BAR_WIDTH * done) / total);
+  process.stderr.write(`${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${done}/${total}`);
+}
+
+function eraseProgress(): void {
+  if (process.stderr.isTTY) process.stderr.write('\r\u001b[K');
+}
+
+/** Saves any number of URLs to a folder. Paths go to stdout; failures and the summary go to stderr. */
+export async function runBatch(targets: string[], flags: Flags, env: Environment): Promise<void> {
+  const { outDir, input, skipExisting, json, ...pageFlags } = flags;
+  const args = parseArguments(batchFlags, pageFlags);
+  const outputDir = outDir && resolve(outDir.replace(/^~(?=$|[\\/])/, homedir()));
+
+  await withService(env, { outputDir }, async (service) => {
+    const folder = service.settings.outputDir;
+    if (!folder)
+      throw new PagewellError('INVALID_ARGUMENT', 'Several URLs need a folder to be saved in. Add --out-dir.');
+    const listed = input ? urlsOf(await readLocal(input, service.settings.maxBodyMb)) : [];
+    const urls = distinctUrls([...targets, ...listed]);
+    if (!urls.length) throw new PagewellError('INVALID_ARGUMENT', 'No URL was given, as an argument or in --input.');
+
+    const manifest = openManifest(folder, variantTags(variantOf(args)));
+    const saved = skipExisting ? await manifest.savedUrls() : new Set();
+    const wanted = urls.filter((url) => !saved.has(url));
+    let done = 0;
+
+    async function onItem({ url, savedPath, errorCode, error, warnings = [] }: BatchItem) {
+      if (savedPath) await manifest.add(url, savedPath);
+      eraseProgress();
+      if (error) printNote(`${quote(url)} failed. ${errorCode}: ${error}`);
+      for (const warning of warnings) printNote(`warning: ${quote(url)}: ${warning}`);
+      if (savedPath && !json) print(`${savedPath}\n`);
+      drawProgress(++done, wanted.length);
+    }
+
+    const log = { error: (message: string, fields?: object) => printNote(`${message} ${JSON.stringify(fields)}`) };
+    const options = {
+      ...args,
+      returnContent: false,
+      save: true,
+      onItem,
+      toFailure: (error: unknown) => toFailure(error, log),
+    };
+    if (wanted.length) drawProgress(0, wanted.length);
+    const items = (await readBatch(service, wanted, options, { owner: LOCAL_OWNER })).map(({ item }) => item);
+    eraseProgress();
+
+    const failed = items.filter(({ status }) => status === 'error').length;
+    const counts = {
+      total: urls.length,
+      succeeded: items.length - failed,
+      failed,
+      skipped: urls.length - wanted.length,
+    };
+    if (json) print(`${JSON.stringify({ ...counts, outputDir: folder, items }, null, 2)}\n`);
+    printNote(`${counts.succeeded} saved, ${failed} failed, ${counts.skipped} skipped, in ${folder}`);
+    if (failed) process.exitCode = EXIT_CODES.partial;
+  });
+}

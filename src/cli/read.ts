@@ -1,0 +1,44 @@
+import { writeFile } from 'node:fs/promises';
+import { pathToFileURL } from 'node:url';
+import { fileError } from '../file-error.js';
+import { normalizeUrl } from '../net/url.js';
+import { parseArguments, readArguments } from '../reader/arguments.js';
+import { LOCAL_OWNER } from '../reader/call.js';
+import type { Environment } from '../settings/load.js';
+import { localPathOf, readLocal } from './local-input.js';
+import type { Flags } from './program.js';
+import { print, printNote } from './terminal.js';
+import { withService } from './with-service.js';
+
+/** Prints one page, file or stdin as Markdown or JSON. */
+export async function runRead(target: string, flags: Flags, env: Environment): Promise<void> {
+  const { json, output, baseUrl, explain, ...readFlags } = flags;
+  const args = parseArguments(readArguments, { ...readFlags, url: target });
+  const path = localPathOf(target);
+  const base = baseUrl === undefined ? undefined : normalizeUrl(baseUrl);
+  const call = { owner: LOCAL_OWNER };
+
+  await withService(env, {}, async (service) => {
+    const { settings } = service;
+    if (!explain) service.warm();
+    const body = path === undefined ? undefined : { bytes: await readLocal(path, settings.maxBodyMb), path };
+    const location = base ?? (path === '-' ? new URL('stdin:') : pathToFileURL(path ?? ''));
+    const result = body
+      ? await service.readBytes(body, location, base?.href, args, call)
+      : await service.read({ ...args, save: settings.outputDir !== undefined }, call);
+
+    await emit(json ? `${JSON.stringify(result, null, 2)}\n` : result.markdown, output);
+    if (json) return;
+    for (const warning of result.warnings) printNote(`warning: ${warning}`);
+    if (result.nextStartIndex !== undefined) {
+      printNote(`truncated: continue with --start-index ${result.nextStartIndex} --content-hash ${result.contentHash}`);
+    }
+  });
+}
+
+export async function emit(text: string, output: string | undefined): Promise<void> {
+  if (output === undefined || output === '-') return print(text);
+  await writeFile(output, text).catch((cause: unknown) => {
+    throw fileError('write', output, cause);
+  });
+}

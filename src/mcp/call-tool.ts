@@ -1,0 +1,56 @@
+import type { CallToolResult } from '@modelcontextprotocol/server';
+import { PagewellError } from '../errors.js';
+import { type Logger, toFailure } from '../log.js';
+import { quote } from '../quote.js';
+import type { ServerSettings } from '../settings/server.js';
+import type { TaskRunner } from '../tasks/types.js';
+import type { Tool, ToolCall } from './tools/tool.js';
+
+export interface ToolOutcome {
+  result: CallToolResult;
+  /** One line: what was read, or the error. */
+  summary: string;
+}
+
+/** Text alone, since 1.x clients check `structuredContent` against the output schema even on an error. */
+export function failureOutcome(error: unknown, log: Logger, tool?: Tool): ToolOutcome {
+  const { code, message } = toFailure(error, log);
+  const summary = `${code}: ${tool?.reword?.(message) ?? message}`;
+  log.info('Tool call failed', { tool: tool?.name, code });
+  return { result: { isError: true, content: [{ type: 'text', text: summary }] }, summary };
+}
+
+/** Runs a tool for a model. It never rejects: a failure is an `isError` result. */
+export async function callTool(
+  tool: Tool,
+  args: unknown,
+  call: ToolCall,
+  settings: ServerSettings,
+): Promise<ToolOutcome> {
+  const started = performance.now();
+  try {
+    const { text, fields, summary } = await tool.run(args, { ...call, forModel: true });
+    call.log.info('Tool call done', { tool: tool.name, summary, ms: Math.round(performance.now() - started) });
+    const structured = settings.structuredOutput && { structuredContent: fields };
+    return { result: { content: [{ type: 'text', text }], ...structured }, summary };
+  } catch (error) {
+    return failureOutcome(error, call.log, tool);
+  }
+}
+
+export function createTaskRunner(tools: Tool[], settings: ServerSettings, log: Logger): TaskRunner {
+  return async (request, { owner, signal, onStatus }) => {
+    const tool = tools.find(({ name }) => name === request.tool);
+    const call: ToolCall = {
+      owner,
+      signal,
+      log,
+      timeoutMs: settings.taskTimeoutMs,
+      onProgress: ({ message }) => onStatus(message),
+    };
+    const { result, summary } = tool
+      ? await callTool(tool, request.arguments, call, settings)
+      : failureOutcome(new PagewellError('INVALID_ARGUMENT', `There is no tool ${quote(request.tool)}.`), log);
+    return { result, failure: result.isError ? summary : undefined };
+  };
+}

@@ -1,0 +1,61 @@
+import { McpServer, type ServerContext, type StandardSchemaWithJSON } from '@modelcontextprotocol/server';
+import { declaresTasksExtension } from '@modelcontextprotocol/server/ext/tasks';
+import { VERSION } from '../version.js';
+import type { Backend } from './backend.js';
+import { callTool, failureOutcome } from './call-tool.js';
+import { SERVER_INSTRUCTIONS, serveHelp } from './help.js';
+import { progressReporter } from './progress.js';
+import { LEGACY_TASKS_CAPABILITY, serveLegacyTasks } from './tasks/legacy.js';
+import { callAsTask, createTasksExtension } from './tasks/modern.js';
+import type { Tool } from './tools/tool.js';
+
+type Arguments = Record<string, unknown>;
+export type Era = 'legacy' | 'modern';
+
+/** Shows clients the schema but lets any arguments through: the tool checks them, and its errors have codes. */
+function advertisedOnly({ input }: Tool): StandardSchemaWithJSON<Arguments> {
+  const { jsonSchema } = input['~standard'];
+  return {
+    '~standard': { version: 1, vendor: 'pagewell', jsonSchema, validate: (value) => ({ value: value as Arguments }) },
+  };
+}
+
+/** The MCP server for one connection or request, in either protocol era. */
+export function createMcpServer(backend: Backend, era: Era): McpServer {
+  const server = new McpServer(
+    { name: 'pagewell', title: 'Pagewell', version: VERSION },
+    {
+      instructions: SERVER_INSTRUCTIONS,
+      capabilities: { logging: {}, ...(era === 'legacy' && { tasks: LEGACY_TASKS_CAPABILITY }) },
+      extensions: era === 'modern' ? [createTasksExtension(backend)] : [],
+    },
+  );
+
+  async function answer(tool: Tool, args: Arguments, context: ServerContext) {
+    const caller = backend.callerOf(context);
+    if (era === 'modern' && declaresTasksExtension(context)) {
+      return callAsTask(backend, { tool: tool.name, arguments: args }, context).catch(
+        (error: unknown) => failureOutcome(error, caller.log, tool).result,
+      );
+    }
+    const call = { ...caller, signal: context.mcpReq.signal, onProgress: progressReporter(context) };
+    const { result, summary } = await callTool(tool, args, call, backend.settings);
+    await context.mcpReq.log(result.isError ? 'warning' : 'info', summary, 'pagewell').catch(() => {});
+    return result;
+  }
+
+  for (const tool of backend.tools) {
+    const { name, title, description, annotations } = tool;
+    const outputSchema = backend.settings.structuredOutput ? tool.output : undefined;
+    const registered = server.registerTool(
+      name,
+      { title, description, annotations, inputSchema: advertisedOnly(tool), outputSchema },
+      (args, context) => answer(tool, args, context),
+    );
+    // The SDK drops this field from the configuration above.
+    if (era === 'legacy') registered.execution = { taskSupport: 'optional' };
+  }
+  if (era === 'legacy') serveLegacyTasks(server, backend);
+  serveHelp(server);
+  return server;
+}

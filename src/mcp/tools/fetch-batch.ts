@@ -1,0 +1,109 @@
+import { z } from 'zod';
+import { toFailure } from '../../log.js';
+import { quote } from '../../quote.js';
+import { batchPageArguments } from '../../reader/arguments.js';
+import { distinctDocuments, readBatch, withContent } from '../../reader/batch.js';
+import { type BatchItem, batchItem, withoutAbsent } from '../../reader/results.js';
+import type { ReaderService } from '../../reader/service.js';
+import { envelope, marker } from '../envelope.js';
+import { groupsOf, planGroup, planInstructions } from './batch-plan.js';
+import { type Dialect, locationOf, OWN_DIALECT, UNTRUSTED_WARNING } from './read-reply.js';
+import { annotationsFor, defineTool, type Tool, type ToolCall } from './tool.js';
+
+const count = (fallback: number) => z.int().min(1).max(20).default(fallback);
+
+export const batchArguments = z.strictObject({
+  urls: z.array(z.string()).min(1).max(20).describe('1-20 http or https URLs.'),
+  ...batchPageArguments.shape,
+  inlineMaxFiles: count(3).describe('With more pages than this (1-20, default 3), return a plan for subagents.'),
+  filesPerAgent: count(5).describe('Files for each subagent, 1-20, default 5.'),
+  objective: z.string().trim().max(2000).optional().describe('What the user wants from the pages, for the plan.'),
+});
+
+export const batchResult = z.object({
+  notice: z.string(),
+  dispatch: z.enum(['saved', 'inline', 'subagents']),
+  total: z.number(),
+  succeeded: z.number(),
+  failed: z.number(),
+  outputDir: z.string().optional(),
+  objective: z.string().optional(),
+  items: z.array(batchItem),
+  groups: z.array(planGroup).optional(),
+  instructions: z.string().optional(),
+});
+
+type BatchArguments = z.output<typeof batchArguments>;
+type BatchResult = z.infer<typeof batchResult>;
+
+export async function runBatch(service: ReaderService, args: BatchArguments, call: ToolCall, dialect: Dialect) {
+  const deadlineMs = call.timeoutMs ?? service.settings.batchTimeoutMs;
+  const options = { ...args, save: true, deadlineMs, toFailure: (error: unknown) => toFailure(error, call.log) };
+  const entries = await readBatch(service, args.urls, options, call);
+  const documents = distinctDocuments(entries);
+  const fitsInline = args.query !== undefined || documents.length <= args.inlineMaxFiles;
+  const dispatch = !args.returnContent || !documents.length ? 'saved' : fitsInline ? 'inline' : 'subagents';
+
+  const items = await withContent(service, entries, dispatch === 'inline' ? documents : [], args, call);
+  const succeeded = items.filter(({ status }) => status === 'ok').length;
+  const cutAdvice = `An item that is truncated is whole in its saved document; ${dialect.readTool} can read parts of it too.`;
+  const files = documents.map(({ item }) => item);
+  const result = withoutAbsent<BatchResult>({
+    notice: items.some(({ truncated }) => truncated) ? `${UNTRUSTED_WARNING} ${cutAdvice}` : UNTRUSTED_WARNING,
+    dispatch,
+    total: items.length,
+    succeeded,
+    failed: items.length - succeeded,
+    outputDir: service.outputDir,
+    objective: args.objective,
+    items,
+    ...(dispatch === 'subagents' && {
+      groups: groupsOf(files, args.filesPerAgent, dialect.agentPrefix),
+      instructions: planInstructions(args.objective, service.outputDir === undefined),
+    }),
+  });
+  return { result, text: batchText(result, dialect), summary: `Read ${succeeded} of ${items.length} URLs` };
+}
+
+function itemLines(item: BatchItem, index: number, dialect: Dialect): string[] {
+  const { url, finalUrl = url, title, totalChars, markdown, warnings = [] } = item;
+  const label = `${index + 1}. ${quote(url)}`;
+  if (item.status === 'error') return [marker(`${label} failed. ${item.errorCode}: ${item.error}`)];
+  return [
+    marker(`${label}${title ? ` ${quote(title)}` : ''}: ${totalChars} characters, saved as ${locationOf(item)}.`),
+    ...(markdown === undefined ? [] : [envelope(markdown, finalUrl, dialect.envelopeName)]),
+    ...(item.truncated
+      ? [marker(`Truncated at character ${markdown?.length}. The rest is in ${locationOf(item)}.`)]
+      : []),
+    ...warnings.map((warning) => marker(`Warning: ${warning}`)),
+  ];
+}
+
+function batchText({ succeeded, total, items, groups = [], instructions }: BatchResult, dialect: Dialect): string {
+  return [
+    marker(UNTRUSTED_WARNING),
+    marker(`Read ${succeeded} of ${total} URLs.`),
+    ...items.flatMap((item, index) => itemLines(item, index, dialect)),
+    ...groups.map(({ agentName, files }) => marker(`Group ${agentName}: ${files.map(locationOf).join(', ')}`)),
+    ...(instructions ? [marker(instructions)] : []),
+  ].join('\n');
+}
+
+export function fetchBatchTool(service: ReaderService): Tool {
+  return defineTool(
+    {
+      name: 'fetch-batch',
+      title: 'Read and save several URLs',
+      description:
+        'Read up to 20 URLs at once and save each as a whole Markdown document. A few come back inline; more give ' +
+        "a plan for subagents. To compare many pages cheaply, pass query. One URL's failure marks that item alone.",
+      input: batchArguments,
+      output: batchResult,
+      annotations: annotationsFor({ saves: true }),
+    },
+    async (args, call) => {
+      const { result, ...reply } = await runBatch(service, args, call, OWN_DIALECT);
+      return { ...reply, fields: result };
+    },
+  );
+}

@@ -1,0 +1,46 @@
+import type { ToolAnnotations } from '@modelcontextprotocol/server';
+import type { z } from 'zod';
+import type { Logger } from '../../log.js';
+import { parseArguments } from '../../reader/arguments.js';
+import type { Call } from '../../reader/call.js';
+
+export interface ToolCall extends Call {
+  log: Logger;
+}
+
+/** Clients show the model either the text or the fields, so each is complete by itself. */
+export interface ToolReply {
+  text: string;
+  fields: Record<string, unknown>;
+  /** One line for the logs. */
+  summary: string;
+}
+
+interface ToolDescription<Input extends z.ZodObject> {
+  name: string;
+  title: string;
+  description: string;
+  input: Input;
+  output: z.ZodObject;
+  annotations: ToolAnnotations;
+  /** Rewrites an error message in this tool's argument names. */
+  reword?: (message: string) => string;
+}
+
+export interface Tool extends ToolDescription<z.ZodObject> {
+  run(args: unknown, call: ToolCall): Promise<ToolReply>;
+}
+
+export function defineTool<Input extends z.ZodObject>(
+  description: ToolDescription<Input>,
+  run: (args: z.output<Input>, call: ToolCall) => Promise<ToolReply>,
+): Tool {
+  return { ...description, run: async (args, call) => run(parseArguments(description.input, args), call) };
+}
+
+export const annotationsFor = ({ saves }: { saves: boolean }): ToolAnnotations => ({
+  readOnlyHint: !saves,
+  destructiveHint: false,
+  idempotentHint: true,
+  openWorldHint: true,
+});
