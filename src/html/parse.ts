@@ -1,19 +1,28 @@
-import { Parser } from 'htmlparser2';
-import { append, createElement, createText, type Element } from '../tree/nodes.js';
+import { createElement, type Element } from '../tree/nodes.js';
+import { TreeBuilder } from './parser/build.js';
+import { Tokenizer } from './parser/tokenize.js';
+
+export interface ParsedPage {
+  /** Always holds `html`, with `head` and `body`. */
+  root: Element;
+  head: Element;
+  body: Element;
+  /** The `base`, `noscript`, `script`, `style` and `template` elements and React's `#suspense` marks, in source order. */
+  notable: Element[];
+}
+
+/** The tree that a browser builds, except that `noscript` and `template` hold their content as children. */
+export function parsePage(html: string): ParsedPage {
+  let source = html[0] === '\ufeff' ? html.slice(1) : html;
+  if (source.includes('\r')) source = source.replace(/\r\n?/g, '\n');
+  if (source.includes('\0')) source = source.replaceAll('\0', '');
+  // XHTML means its `<script/>` and `<a id="x"/>` to be empty.
+  const builder = new TreeBuilder(/^\s*<\?xml\s/.test(source));
+  new Tokenizer(source, builder).run();
+  const { head, body, notable } = builder;
+  return { root: createElement('#root', {}, [builder.html]), head, body, notable };
+}
 
 export function parseHtml(html: string): Element {
-  const root = createElement('#root');
-  let current = root;
-  new Parser({
-    onopentag(name, attributes) {
-      const element = createElement(name, attributes);
-      append(current, element);
-      current = element;
-    },
-    onclosetag() {
-      current = current.parent ?? root;
-    },
-    ontext: (value) => append(current, createText(value)),
-  }).end(html);
-  return root;
+  return parsePage(html).root;
 }

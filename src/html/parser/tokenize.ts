@@ -1,0 +1,180 @@
+import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
+import type { Element } from '../../tree/nodes.js';
+
+/** How the content after a start tag is read: as markup, as text with or without entities, or as text to the end. */
+export type Content = 'markup' | 'escapable' | 'raw' | 'rest';
+
+export interface TokenSink {
+  readonly inForeignContent: boolean;
+  text(value: string): void;
+  comment(value: string): void;
+  startTag(name: string, attributes: Element['attributes'], selfClosing: boolean): Content;
+  endTag(name: string): void;
+}
+
+const [SLASH, EQUALS, GREATER, QUOTE, APOSTROPHE, BANG, QUESTION, HASH] = [47, 61, 62, 34, 39, 33, 63, 35];
+
+const isSpace = (code: number) => code === 32 || code === 10 || code === 9 || code === 12;
+const isLetter = (code: number) => (code | 32) >= 97 && (code | 32) <= 122;
+const endsName = (code: number) => code <= GREATER && (code === GREATER || code === SLASH || isSpace(code));
+const decodeText = (text: string) => (text.includes('&') ? decodeHTML(text) : text);
+
+/**
+ * The HTML standard's tokenizer for a whole string. Most of a page is scripts, text and quoted values, and jumping
+ * over those with `indexOf` is several times as fast as a streaming state machine.
+ */
+export class Tokenizer {
+  private readonly html: string;
+  private readonly sink: TokenSink;
+  private position = 0;
+  private selfClosing = false;
+
+  constructor(html: string, sink: TokenSink) {
+    this.html = html;
+    this.sink = sink;
+  }
+
+  run(): void {
+    const { html, sink } = this;
+    let textStart = 0;
+    for (let open = html.indexOf('<'); open >= 0; open = html.indexOf('<', this.position)) {
+      const next = html.charCodeAt(open + 1);
+      this.position = open + 1;
+      if (!isLetter(next) && next !== BANG && next !== QUESTION && (next !== SLASH || open + 2 === html.length))
+        continue;
+      if (open > textStart) sink.text(decodeText(html.slice(textStart, open)));
+      if (isLetter(next)) this.readStartTag();
+      else if (next === SLASH && isLetter(html.charCodeAt(open + 2))) this.readEndTag();
+      else this.readDeclaration();
+      textStart = this.position;
+    }
+    if (textStart < html.length) sink.text(decodeText(html.slice(textStart)));
+  }
+
+  /** Reads a tag's or an attribute's name. Its first character can be anything. */
+  private readName(isAttribute: boolean): string {
+    const { html } = this;
+    const start = this.position;
+    let end = start;
+    let hasUpperCase = false;
+    for (; end < html.length; end++) {
+      const code = html.charCodeAt(end);
+      if (code >= 97) continue;
+      if (end > start && (endsName(code) || (isAttribute && code === EQUALS))) break;
+      if (code >= 65 && code <= 90) hasUpperCase = true;
+    }
+    this.position = end;
+    return hasUpperCase ? html.slice(start, end).toLowerCase() : html.slice(start, end);
+  }
+
+  private skipSpaces(): void {
+    while (this.position < this.html.length && isSpace(this.html.charCodeAt(this.position))) this.position++;
+  }
+
+  private skipTo(terminator: string, from: number): string {
+    const end = this.html.indexOf(terminator, from);
+    this.position = end < 0 ? this.html.length : end + terminator.length;
+    return this.html.slice(from, end < 0 ? undefined : end);
+  }
+
+  private readValue(): string {
+    const { html } = this;
+    this.skipSpaces();
+    if (html.charCodeAt(this.position) !== EQUALS) return '';
+    this.position++;
+    this.skipSpaces();
+    const start = this.position;
+    const first = html.charCodeAt(start);
+    if (first === QUOTE || first === APOSTROPHE) return this.skipTo(first === QUOTE ? '"' : "'", start + 1);
+    for (; this.position < html.length; this.position++) {
+      const code = html.charCodeAt(this.position);
+      if (code === GREATER || isSpace(code)) break;
+    }
+    return html.slice(start, this.position);
+  }
+
+  /** Reads to the end of the tag. Undefined if the page ends first, which voids the tag. */
+  private readAttributes(): Element['attributes'] | undefined {
+    const { html } = this;
+    const attributes: Element['attributes'] = {};
+    this.selfClosing = false;
+    while (this.position < html.length) {
+      const code = html.charCodeAt(this.position);
+      if (endsName(code)) {
+        this.position++;
+        if (code === GREATER) return attributes;
+        this.selfClosing = code === SLASH;
+        continue;
+      }
+      this.selfClosing = false;
+      const name = this.readName(true);
+      const value = this.readValue();
+      // Names that start with `#` are reserved for later stages' own notes.
+      if (code !== HASH) attributes[name] ??= value.includes('&') ? decodeHTMLAttribute(value) : value;
+    }
+    return undefined;
+  }
+
+  private readStartTag(): void {
+    const name = this.readName(false);
+    const attributes = this.readAttributes();
+    const content = attributes ? this.sink.startTag(name, attributes, this.selfClosing) : 'markup';
+    if (content === 'markup') return;
+    const start = this.position;
+    if (content === 'rest') this.position = this.html.length;
+    else this.position = name === 'script' ? this.findScriptEnd(start) : this.findEndTag(name, start);
+    const text = this.html.slice(start, this.position);
+    if (text !== '') this.sink.text(content === 'escapable' ? decodeText(text) : text);
+  }
+
+  private readEndTag(): void {
+    this.position++;
+    const name = this.readName(false);
+    if (this.html.charCodeAt(this.position) === GREATER) this.position++;
+    else if (!this.readAttributes()) return;
+    this.sink.endTag(name);
+  }
+
+  private findEndTag(name: string, from: number): number {
+    const { html } = this;
+    for (let at = html.indexOf('</', from); at >= 0; at = html.indexOf('</', at + 2)) {
+      const end = at + 2 + name.length;
+      if (endsName(html.charCodeAt(end)) && html.slice(at + 2, end).toLowerCase() === name) return at;
+    }
+    return html.length;
+  }
+
+  /** Inside `<!--`, a script may hold a whole `<script></script>` pair, as old `document.write` calls do. */
+  private findScriptEnd(from: number): number {
+    const end = this.findEndTag('script', from);
+    if (!this.html.slice(from, end).includes('<!--')) return end;
+    const marks = /<!(?=--)|-->|<\/?script[\t\n\f />]/gi;
+    marks.lastIndex = from;
+    let state: 'plain' | 'commented' | 'nested' = 'plain';
+    for (let mark = marks.exec(this.html); mark; mark = marks.exec(this.html)) {
+      if (mark[0] === '-->') state = 'plain';
+      else if (mark[0] === '<!') state = state === 'plain' ? 'commented' : state;
+      else if (mark[0][1] !== '/') state = state === 'plain' ? state : 'nested';
+      else if (state === 'nested') state = 'commented';
+      else return mark.index;
+    }
+    return this.html.length;
+  }
+
+  /** A comment, CDATA section, doctype or processing instruction. */
+  private readDeclaration(): void {
+    const { html, position } = this;
+    if (html.startsWith('!--', position)) {
+      const closer = /--!?>/g;
+      // `<!-->` and `<!--->` are whole comments.
+      closer.lastIndex = position + (html.startsWith('>', position + 3) || html.startsWith('->', position + 3) ? 1 : 3);
+      const end = closer.exec(html);
+      this.position = end ? closer.lastIndex : html.length;
+      this.sink.comment(html.slice(position + 3, end?.index));
+    } else if (this.sink.inForeignContent && html.startsWith('![CDATA[', position)) {
+      this.sink.text(this.skipTo(']]>', position + 8));
+    } else {
+      this.skipTo('>', position);
+    }
+  }
+}
