@@ -43,8 +43,12 @@ function readFlags(): Option[] {
     const flag = kebabCase(name);
     if (property.type !== 'boolean')
       return new Option(`--${flag} <${property.type === 'integer' ? 'n' : 'value'}>`, description);
-    const [shown, hidden] = property.default ? [`--no-${flag}`, `--${flag}`] : [`--${flag}`, `--no-${flag}`];
-    return [new Option(hidden).hideHelp(), new Option(shown, description)];
+    // With the positive form first, Commander gives the pair no default of its own.
+    const isOn = Boolean(property.default);
+    return [
+      new Option(`--${flag}`, description).hideHelp(isOn),
+      new Option(`--no-${flag}`, description).hideHelp(!isOn),
+    ];
   });
 }
 
