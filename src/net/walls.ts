@@ -1,5 +1,6 @@
 import { PagewellError } from '../errors.js';
 import { hasChallengeMarkup, isChallengeTitle } from '../html/obstacles/challenge.js';
+import { hasPasswordField } from '../html/obstacles/login.js';
 import { quote } from '../quote.js';
 import { header, type Response } from './transport.js';
 
@@ -8,7 +9,6 @@ const LOGIN_PATH =
 const LOGIN_HOST = /^(?:login|signin|sso|auth|accounts?|id|idp)\./;
 const RETURN_PARAMETER =
   /^(?:next|continue|then|dest|goto|from|service|state|client_id|samlrequest|.*(?:return|redir|callback|destination).*)$/i;
-const PASSWORD_FIELD = /<input\s[^<>]*\btype=["']?password/i;
 const SEARCHED_BYTES = 512 * 1024;
 
 export const hasChallengeHeader = (response: Response) =>
@@ -40,7 +40,7 @@ export function refuseLoginRedirect(requested: URL, final: URL, body: Buffer): v
   const leadsBack = [...final.searchParams.keys()].some(
     (key) => RETURN_PARAMETER.test(key) && !requested.searchParams.has(key),
   );
-  if (!leadsBack && !PASSWORD_FIELD.test(body.toString('latin1', 0, SEARCHED_BYTES))) return;
+  if (!leadsBack && !hasPasswordField(body.toString('latin1', 0, SEARCHED_BYTES))) return;
   throw new PagewellError(
     'LOGIN_REQUIRED',
     `The site redirected to the login page ${quote(final.origin + final.pathname)}. ${LOGIN_ADVICE}`,

@@ -19,3 +19,17 @@ const CHALLENGE_TITLE =
 export const hasChallengeMarkup = (html: string) => CHALLENGE_MARKUP.test(html);
 
 export const isChallengeTitle = (title: string) => CHALLENGE_TITLE.test(title.trim());
+
+const CAPTCHA_WIDGET = /class=["'][^"'<>]{0,100}\b(?:g-recaptcha|h-captcha|cf-turnstile)\b/;
+const CHALLENGE_DEMAND =
+  /(?:verify|confirm|prove)(?:ing)? (?:that )?you(?: are|['’]re) (?:a human|human|not a (?:ro)?bot)|unusual traffic|complete the (?:security check|captcha) to (?:access|continue)/i;
+const CHALLENGE_WORDS = /verif|check|browser|captcha|\b(?:ro)?bots?\b|human|blocked|incident|cookies|security/i;
+
+/** For a short page with status 200, where one sign is not enough: its words must agree. */
+export function isChallenge(html: string, titles: string[], text: string): boolean {
+  const hasSign =
+    hasChallengeMarkup(html) || (titles.some(isChallengeTitle) && /<(?:script|form|iframe)\b/i.test(html));
+  if (hasSign) return text === '' || CHALLENGE_WORDS.test(text);
+  // A contact form has a captcha too, but also a place to write.
+  return CHALLENGE_DEMAND.test(`${titles} ${text}`) && CAPTCHA_WIDGET.test(html) && !/<textarea\b/i.test(html);
+}

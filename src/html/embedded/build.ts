@@ -1,0 +1,91 @@
+import { createElement, createText, type Node } from '../../tree/nodes.js';
+import { MAX_DEPTH } from './flat-data.js';
+import { type Fields, isFields } from './literals.js';
+import { htmlNodes, isHtml, isProse, proseNodes } from './prose.js';
+import { isRichBlock, richNodes } from './rich-text.js';
+
+/** Under a key that promises content, shorter plain text is a label. */
+const MIN_PROSE_CHARS = 60;
+const MIN_RECORD_BLOCKS = 3;
+const MAX_TITLE_CHARS = 200;
+
+const CONTENT_KEY = /(?:body|content|html|markdown|md|mdx|text|rendered|paragraphs?|answer|readme|description)$/i;
+const SUMMARY_KEY = /description$/i;
+/** Data for the site's frame, for other pages, or for states that the page is not in. */
+const OTHER_KEY =
+  /i18n|translation|^messages$|locale|dictionary|footer|^header|nav|menu|cookie|consent|legal|modal|banner|newsletter|related|recommend|popular|trending|recent|latest|^(?:next|prev|more)|^author|seo|^meta|^og|^twitter|config|settings|schema|^(?:notFound|forbidden|unauthorized|error|loading|fallback|template)/i;
+const ATTRIBUTES = 'id className href src alt title role lang hidden colSpan rowSpan start aria-hidden'.split(' ');
+
+type ReactElement = ['$', unknown, unknown, Fields];
+const isReactElement = (value: unknown): value is ReactElement =>
+  Array.isArray(value) && value[0] === '$' && isFields(value[3]);
+
+function attributesOf(props: Fields): Record<string, string> {
+  const given = ATTRIBUTES.filter((name) => props[name] && typeof props[name] !== 'object');
+  return Object.fromEntries(given.map((name) => [name.replace('Name', '').toLowerCase(), String(props[name])]));
+}
+
+/**
+ * Turns the writing in a page's data into nodes, in order, using no more than `maxChars` of it. Data often holds other
+ * pages too, so if one record bears the page's title and has a body, that record alone is used.
+ */
+export function buildNodes(data: unknown, pageTitle: string, maxChars: number): Node[] {
+  let ownRecord: Node[] | undefined;
+  const seen = new Set<string>();
+  let left = maxChars;
+  const spend = (chars: number) => {
+    left -= chars;
+    return left >= 0;
+  };
+
+  function fromString(text: string, key: string, inList: boolean): Node[] {
+    if (!CONTENT_KEY.test(key) || seen.has(text) || !spend(text.length)) return [];
+    // A description in plain text is a summary, which would pass for the page and keep it from being rendered.
+    if (!isHtml(text) && (SUMMARY_KEY.test(key) || (text.length < MIN_PROSE_CHARS && !inList))) return [];
+    seen.add(text);
+    return isProse(text) ? proseNodes(text) : [];
+  }
+
+  function fromChildren(children: unknown, depth: number): Node[] {
+    if (typeof children === 'string' || typeof children === 'number') return [createText(String(children))];
+    if (!Array.isArray(children) || isReactElement(children)) return fromValue(children, '', depth);
+    return children.flatMap((child) => fromChildren(child, depth + 1));
+  }
+
+  function fromReact([, type, , props]: ReactElement, depth: number): Node[] {
+    const { children, dangerouslySetInnerHTML: inner, ...rest } = props;
+    const tag = typeof type === 'string' && /^[a-z][a-z\d-]*$/.test(type) ? type : undefined;
+    if (tag && /^(?:head|title|meta|link|script|style|noscript|template)$/.test(tag)) return [];
+    const html = isFields(inner) && typeof inner.__html === 'string' ? inner.__html : undefined;
+    const nodes = html && tag ? htmlNodes(html) : fromChildren(children, depth + 1);
+    if (tag) return tag === 'html' || tag === 'body' ? nodes : [createElement(tag, attributesOf(props), nodes)];
+    // The code of a client component is not here, so its props are all that can be read.
+    if (typeof props.href === 'string') return [createElement('a', { href: props.href }, nodes)];
+    return 'strategy' in props ? [] : fromFields(rest, depth + 1).concat(nodes);
+  }
+
+  function fromFields(fields: Fields, depth: number, parentKey = ''): Node[] {
+    if (isRichBlock(fields)) return richNodes(fields, spend, depth);
+    const nodes = Object.entries(fields).flatMap(([key, value]) =>
+      OTHER_KEY.test(key) ? [] : fromValue(value, key === 'value' ? parentKey : key, depth + 1),
+    );
+    const named = fields.title ?? fields.headline ?? fields.heading ?? fields.question;
+    const title = isFields(named) ? named.rendered : named;
+    if (nodes.length === 0 || typeof title !== 'string' || title.length > MAX_TITLE_CHARS) return nodes;
+    const record = [createElement('h2', {}, [createText(title)]), ...nodes];
+    const bearsPageTitle = title.length * 2 > pageTitle.length && pageTitle.includes(title);
+    if (bearsPageTitle && nodes.length >= MIN_RECORD_BLOCKS) ownRecord = record;
+    return record;
+  }
+
+  function fromValue(value: unknown, key: string, depth: number, inList = false): Node[] {
+    if (depth > MAX_DEPTH) return [];
+    if (typeof value === 'string') return fromString(value, key, inList);
+    if (isReactElement(value)) return fromReact(value, depth);
+    if (Array.isArray(value)) return value.flatMap((item) => fromValue(item, key, depth + 1, true));
+    return isFields(value) ? fromFields(value, depth, key) : [];
+  }
+
+  const nodes = fromValue(data, '', 0);
+  return ownRecord ?? nodes;
+}
