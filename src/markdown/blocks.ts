@@ -1,4 +1,4 @@
-import { textOf } from '../tree/nodes.js';
+import { type Element, textOf } from '../tree/nodes.js';
 import { find } from '../tree/search.js';
 import { dropInvisible, toOneLine } from './characters.js';
 import { fenceCode } from './code.js';
@@ -45,6 +45,9 @@ export const writeHeading: Handler = (element, writer) => {
   writer.headings.push({ text, level, ids: [...new Set([...ids, ...bare])], offset });
 };
 
+const isLeftBlank = ({ attributes, children }: Element) =>
+  attributes.class === undefined && children.every((child) => child.type === 'text' && child.value === '\n');
+
 export const writeQuote: Handler = (element, writer) => {
   if (writer.place !== 'paragraph') {
     writer.visitBlock(element);
@@ -53,12 +56,13 @@ export const writeQuote: Handler = (element, writer) => {
   writer.endBlock();
   writer.output.enter('> ', '> ');
   writer.visitBlock(element);
+  if (isLeftBlank(element)) writer.output.write('');
   writer.output.leave();
 };
 
 export const writeCodeBlock: Handler = (element, writer) => {
   const code = dropInvisible(textOf(element)).replace(/\r\n?/g, '\n');
-  if (!/\S/.test(code)) return;
+  if (!/\S/.test(code) && (code !== '' || element.attributes.class !== undefined)) return;
   if (writer.place === 'paragraph') {
     const classes = find(element, (inner) => inner.name === 'code', 1)?.attributes.class ?? '';
     writer.writeBlock(fenceCode(code, element.attributes['#language'] ?? /\blanguage-(\S+)/.exec(classes)?.[1]));

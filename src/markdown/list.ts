@@ -87,7 +87,6 @@ export const writeList: Handler = (list, writer) => {
   const followsItemText = writer.itemDepth === output.depth && output.hasStarted && writer.paragraphEnd === start;
   const outerItemDepth = writer.itemDepth;
   let number = integerOf(list.attributes.start) ?? (step < 0 ? members.filter(isItem).length : 1);
-  const showsBlanks = members.some((member) => isItem(member) && member.children.length === 0) && hasText(list);
   let gaps = -1;
   let inItem = false;
 
@@ -105,7 +104,7 @@ export const writeList: Handler = (list, writer) => {
     number = integerOf(member.attributes.value) ?? number;
     const spelled = ordered ? spellNumber(number, member.attributes.type ?? list.attributes.type) : undefined;
     const marker = !ordered ? `${delimiter} ` : spelled ? '- ' : `${number}${delimiter} `;
-    const isBlank = member.children.length === 0;
+    const isBlank = member.children.length === 0 && Object.keys(member.attributes).length === 0;
     // Only a bullet or the number 1 can interrupt a paragraph.
     const interrupts = followsItemText && !isBlank && (!ordered || number === 1);
     const tight = output.text.length === start ? interrupts : gaps === output.gaps;
@@ -118,7 +117,7 @@ export const writeList: Handler = (list, writer) => {
     if (task || spelled) writer.inline.setLead(task ? `[${task === 'done' ? 'x' : ' '}] ` : `(${spelled}) `);
     writer.visit(member);
     writer.inline.setLead('');
-    if (isBlank && showsBlanks) output.write('');
+    if (isBlank) output.write('');
     if (output.text.length === before) gaps = tight ? output.gaps : -1;
     number += step;
   }

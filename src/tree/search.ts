@@ -46,3 +46,44 @@ export function classMatches(element: Element, pattern: RegExp): boolean {
   const classes = element.attributes.class;
   return classes !== undefined && pattern.test(classes);
 }
+
+/** An element's text on one line, or undefined as soon as it proves longer than `limit`. */
+export function shortText(element: Element, limit: number): string | undefined {
+  let text = '';
+  const gather = (node: Node): boolean => {
+    if (node.type === 'element') return node.children.every(gather);
+    text += node.value.length > 40 ? node.value.replace(/\s+/g, ' ') : node.value;
+    if (text.length > limit) text = text.replace(/\s+/g, ' ');
+    return text.length <= limit + 2;
+  };
+  return gather(element) ? text.replace(/\s+/g, ' ').trim() : undefined;
+}
+
+export function contains(ancestor: Element, node: Node): boolean {
+  return node === ancestor || findAncestor(node, (above) => above === ancestor) !== undefined;
+}
+
+/** Finds elements' neighbours without searching a long list of children again for each one. */
+export class Siblings {
+  private readonly positions = new Map<Node, number>();
+
+  indexOf(node: Node): number {
+    const children = node.parent?.children ?? [];
+    if (children.length < 32) return children.indexOf(node);
+    if (children[this.positions.get(node) ?? -1] !== node) {
+      for (const [index, child] of children.entries()) this.positions.set(child, index);
+    }
+    return this.positions.get(node) ?? -1;
+  }
+
+  /** The next or previous element, if only white space lies between. */
+  beside(node: Node, step: 1 | -1): Element | undefined {
+    const children = node.parent?.children ?? [];
+    for (let index = this.indexOf(node) + step, left = 16; children[index] && left > 0; index += step, left--) {
+      const other = children[index] as Node;
+      if (other.type === 'text' ? hasText(other) : other.name[0] !== '#')
+        return other.type === 'text' ? undefined : other;
+    }
+    return undefined;
+  }
+}

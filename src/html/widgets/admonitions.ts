@@ -1,0 +1,96 @@
+import { prepend, setChildren, wrapChildren } from '../../tree/edit.js';
+import { createElement, createText, type Element } from '../../tree/nodes.js';
+import {
+  childElements,
+  classMatches,
+  find,
+  findAncestor,
+  findOutermost,
+  hasText,
+  shortText,
+} from '../../tree/search.js';
+import { HEADINGS } from '../../tree/tags.js';
+import type { Survey } from './survey.js';
+
+const KIND = /(?:^|[\s_-])(note|tip|info|warning|caution|important|danger|hint|attention|deprecated)(?:$|[\s_-])/i;
+const TITLE = /title|heading|header|label/i;
+const MAX_TITLE_CHARS = 120;
+
+/** The title, if the box opens with one. */
+function findTitle(box: Element): Element | undefined {
+  let parent = box;
+  for (let depth = 0; depth < 4; depth++) {
+    const first = parent.children.find(hasText);
+    if (first?.type !== 'element') return undefined;
+    const isNamed = classMatches(first, TITLE) || HEADINGS.has(first.name) || first.name === 'summary';
+    if (isNamed && shortText(first, MAX_TITLE_CHARS) !== undefined) return first;
+    parent = first;
+  }
+  return undefined;
+}
+
+/** AsciiDoc lays the box out as a table of an icon and the content. */
+function unwrapTable(box: Element): void {
+  const table = find(box, ({ name }) => name === 'table', 1);
+  const cells =
+    table && classMatches(box, /admonitionblock|note|tip|warning|caution|important/)
+      ? findOutermost(table, ({ name }) => name === 'td' || name === 'th')
+      : [];
+  if (!table || cells.length > 3 || childElements(box).length > 1) return;
+  for (const cell of cells) {
+    cell.name = 'div';
+    if (classMatches(cell, /^icon$/) || (cell.attributes.align === 'left' && shortText(cell, 20)))
+      cell.attributes.class = 'title';
+  }
+  table.name = 'div';
+  setChildren(table, cells);
+}
+
+function normalizeAdmonition(box: Element): void {
+  if (!/^(?:div|aside|section|blockquote|details|p)$/.test(box.name) || !hasText(box) || box.attributes['#widget'])
+    return;
+  if (classMatches(box, /hatnote/) || find(box, ({ name }) => name === 'h1' || name === 'form' || name === 'nav'))
+    return;
+  // Parts of a box often repeat its class.
+  if (
+    box.parent?.name === 'blockquote' &&
+    box.parent.children.length < 4 &&
+    findAncestor(box, ({ attributes }) => attributes['#widget'] === 'admonition', 2) &&
+    !classMatches(box, /admonition/)
+  )
+    return;
+  unwrapTable(box);
+  const title = findTitle(box);
+  const {
+    class: classes = '',
+    'data-callout-type': type,
+    'data-callout': callout,
+    'data-type': dataType,
+  } = box.attributes;
+  const kind = KIND.exec(`${type ?? callout ?? dataType ?? ''} ${classes}`)?.[1]?.toLowerCase();
+  if (title) {
+    if (title.name !== 'summary') {
+      wrapChildren(title, 'strong');
+      title.name = 'div';
+    }
+  } else if (kind && !/^(?:note|hint|info)$/.test(classes) && !opensWithLabel(box)) {
+    // The kind is shown by a colour or an icon alone.
+    const word = kind.charAt(0).toUpperCase() + kind.slice(1);
+    prepend(box, createElement('p', {}, [createElement('strong', {}, [createText(word)])]));
+  }
+  if (box.name === 'p') box.name = 'div';
+  if (box.name !== 'blockquote') wrapChildren(box, 'blockquote');
+  box.attributes['#widget'] = 'admonition';
+}
+
+function opensWithLabel(box: Element): boolean {
+  for (let node = box.children.find(hasText); node; node = node.children.find(hasText)) {
+    if (node.type === 'text') return KIND.test(node.value.trimStart().slice(0, 12).replace(/[:!.]/, ' '));
+    if (node.name === 'strong' || node.name === 'b') return true;
+  }
+  return false;
+}
+
+export function normalizeAdmonitions({ found }: Survey): void {
+  for (const box of found.admonition) normalizeAdmonition(box);
+}

@@ -1,0 +1,101 @@
+import type { Element, Node } from '../../tree/nodes.js';
+import { classMatches, hasText } from '../../tree/search.js';
+import { BLOCKS } from '../../tree/tags.js';
+
+const GUTTER = /line-?(?:no|num)|gutter|(?:^|[\s_-])(?:lnt?|gl|nums?|ln-n|numbers|number-line)(?:$|[\s_-])/i;
+const LINE = /(?:^|\s)(?:(?:token|code|ec|cm|view|code-block|hljs)[-_]+)?line(?:\s|$)|giallo-l/;
+const CONTROL = /(?:^|[\s_-])(?:copy(?:-?(?:button|btn|code))?|toolbar|tooltip)(?:$|[\s_])/i;
+
+/** Whether its text is at most line numbers. */
+export function holdsOnlyNumbers(node: Node): boolean {
+  return node.type === 'text' ? !/[^\s\d.:|]/.test(node.value) : node.children.every(holdsOnlyNumbers);
+}
+
+export function isGutter(element: Element): boolean {
+  const { attributes } = element;
+  const isMarked =
+    classMatches(element, GUTTER) ||
+    attributes['data-nosnippet'] !== undefined ||
+    /user-select: ?none/.test(attributes.style ?? '') ||
+    classMatches(element, /select-none/);
+  // A line can carry such a class too, and its code can be a bare number.
+  return isMarked && element.name !== 'code' && !isLine(element) && holdsOnlyNumbers(element);
+}
+
+export function isLine(element: Element): boolean {
+  return element.attributes['data-line'] !== undefined || classMatches(element, LINE);
+}
+
+const isControl = (element: Element) =>
+  element.name === 'button' ||
+  element.name === 'svg' ||
+  (classMatches(element, CONTROL) &&
+    !classMatches(element, /token|hljs-/) &&
+    element.name !== 'code' &&
+    element.name !== 'pre');
+
+/** Code's text with its line ends, whether those are newlines, `br`s, blocks, table rows or spans styled as lines. */
+class CodeReader {
+  private readonly pieces: string[] = [];
+  private atLineStart = true;
+  /** A line element has ended. A newline that follows it in the source is the same line end. */
+  private justEnded = false;
+
+  get text(): string {
+    return this.pieces.join('').replaceAll('\xa0', ' ');
+  }
+
+  private add(text: string): void {
+    const rest = this.justEnded && text[0] === '\n' ? text.slice(1) : text;
+    if (text !== '') this.justEnded = false;
+    if (rest === '') return;
+    this.pieces.push(rest);
+    this.atLineStart = rest.endsWith('\n');
+  }
+
+  private endLine(): void {
+    this.pieces.push('\n');
+    this.atLineStart = this.justEnded = true;
+  }
+
+  readChildren(parent: Element, preformatted: boolean): void {
+    const holdsBlocks = parent.children.some(
+      (child) => child.type === 'element' && (BLOCKS.has(child.name) || (!preformatted && isLine(child))),
+    );
+    const usesBreaks =
+      !preformatted && parent.children.some((child) => child.type === 'element' && child.name === 'br');
+    for (const child of parent.children) {
+      if (child.type === 'element') this.read(child, preformatted || child.name === 'pre');
+      else if (holdsBlocks && !hasText(child) && (!preformatted || this.atLineStart) && !/\n\n/.test(child.value))
+        continue;
+      else this.add(usesBreaks ? child.value.replace(/\n[ \t]*/g, '') : child.value);
+    }
+  }
+
+  private read(element: Element, preformatted: boolean): void {
+    const { name } = element;
+    if (name === 'br') {
+      this.add('\n');
+      return;
+    }
+    if (name[0] === '#' || isGutter(element) || isControl(element)) return;
+    const isBlock = BLOCKS.has(name) && name !== 'td';
+    const endsLine = isBlock || isLine(element);
+    if (isBlock && !this.atLineStart) this.endLine();
+    const before = this.pieces.length;
+    this.readChildren(element, preformatted);
+    const isBlankLine =
+      this.pieces.length === before &&
+      (name === 'tr' ||
+        name === 'li' ||
+        isLine(element) ||
+        (name === 'div' && element.children.length === 0 && !element.attributes.class));
+    if (endsLine && (!this.atLineStart || isBlankLine)) this.endLine();
+  }
+}
+
+export function readCode(element: Element): string {
+  const reader = new CodeReader();
+  reader.readChildren(element, element.name === 'pre');
+  return reader.text;
+}

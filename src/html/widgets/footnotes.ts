@@ -1,0 +1,135 @@
+import { become, discard, wrapChildren } from '../../tree/edit.js';
+import type { Element, Node } from '../../tree/nodes.js';
+import {
+  childElements,
+  classMatches,
+  contains,
+  find,
+  findAncestor,
+  findOutermost,
+  hasText,
+  shortText,
+} from '../../tree/search.js';
+import { BLOCKS, HEADINGS } from '../../tree/tags.js';
+import { fragmentOf } from './fragments.js';
+import type { Survey } from './survey.js';
+
+const MARKER = /^[[(]?\s*((?:[a-z]+ )?\d{1,4}|[a-z]{1,2}|[*†‡§]{1,3})\s*[\])]?[.:]?$/i;
+const NOTE_WORDS = /note|(?:^|[^a-z])(?:fn|ftn|cite|ref|foot)/i;
+const BACK_TEXT = /^(?:[↩↑^⤴⏎↵][\ufe0e\ufe0f]?\s*\d*|back|return|jump up.*)$/i;
+
+const describe = ({ attributes }: Element) =>
+  `${attributes.class ?? ''} ${attributes.id ?? attributes.name ?? ''} ${attributes.role ?? ''}`;
+const markerOf = (element: Element) => MARKER.exec(shortText(element, 16) ?? '')?.[1];
+
+function isReference(link: Element): boolean {
+  const { attributes, parent } = link;
+  if (/backlink|backref/.test(`${attributes.class} ${attributes.role}`)) return false;
+  return (
+    parent?.name === 'sup' ||
+    /noteref|footnote/i.test(`${attributes.class} ${attributes.role}`) ||
+    !!find(link, ({ name }) => name === 'sup', 1)
+  );
+}
+
+/** The element that holds the note's text, given the one that its reference points at. */
+function noteAt(target: Element, { siblings }: Survey): Element | undefined {
+  let note = BLOCKS.has(target.name) ? target : findAncestor(target, ({ name }) => BLOCKS.has(name), 3);
+  if (!note) return undefined;
+  // Docutils and texinfo put the marker in a term or heading of its own, and the text after it.
+  if ((note.name === 'dt' || HEADINGS.has(note.name)) && markerOf(note)) {
+    const text = siblings.beside(note, 1);
+    if (!text || !NOTE_WORDS.test(describe(target))) return undefined;
+    discard(note);
+    return text;
+  }
+  if (note !== target) {
+    if (!startsWith(note, target)) return undefined;
+    const { parent } = note;
+    const opensParent = parent && parent.children.length < 20 && childElements(parent)[0] === note;
+    if (opensParent && (parent.name === 'li' || classMatches(parent, /footnote(?!s)/))) note = parent;
+  }
+  const isNote = note.name === 'li' || NOTE_WORDS.test(`${describe(note)} ${describe(target)}`);
+  return isNote && !HEADINGS.has(note.name) && !find(note, ({ name }) => HEADINGS.has(name)) ? note : undefined;
+}
+
+function firstText(node: Node): Node | undefined {
+  if (node.type === 'text') return hasText(node) ? node : undefined;
+  for (const child of node.children) {
+    const text = firstText(child);
+    if (text) return text;
+  }
+  return undefined;
+}
+
+function startsWith(block: Element, inner: Element): boolean {
+  const first = firstText(block);
+  return first !== undefined && (contains(inner, first) || !hasText(inner));
+}
+
+/** Drops the note's own number and its links back. */
+function cleanNote(note: Element, marker: string, survey: Survey): void {
+  const first = firstText(note);
+  let own: Element | undefined;
+  for (
+    let above = first?.parent;
+    above && above !== note && (shortText(above, 16) ?? '_').length < 12;
+    above = above.parent
+  ) {
+    if (markerOf(above) === marker) own = above;
+  }
+  if (own) discard(own);
+  const rest = firstText(note);
+  if (rest?.type === 'text')
+    rest.value = rest.value.replace(
+      own ? /^\s*[.:\]]\s/ : new RegExp(`^\\s*\\[?${marker.replace(/\W/g, '[$&]')}[.\\])]\\s`),
+      '',
+    );
+  for (const link of findOutermost(note, (inner) => inner.name === 'a' || classMatches(inner, /backrefs/))) {
+    const isBack = /back|reversefootnote|return/.test(describe(link)) || BACK_TEXT.test(shortText(link, 20) ?? '');
+    if (isBack && (link.name !== 'a' || fragmentOf(link, survey) !== undefined)) discard(link);
+  }
+}
+
+export function normalizeFootnotes(survey: Survey): void {
+  const notes = new Map<Element, { label: string; marker: string }>();
+  const notesByTarget = new Map<Element, Element | undefined>();
+  const labels = new Set<string>();
+  const claim = (note: Element, marker: string) => {
+    const wanted = /^[\w ]+$/.test(marker) ? marker.replace(' ', '-') : 'note';
+    const label = labels.has(wanted) ? `${wanted}-${labels.size}` : wanted;
+    labels.add(label);
+    notes.set(note, { label, marker });
+    return label;
+  };
+  for (const link of survey.found.fragmentLink) {
+    const marker = link.name === 'a' && isReference(link) ? markerOf(link) : undefined;
+    const target = marker && survey.ids.get(fragmentOf(link, survey) ?? '');
+    // A reference that has been seen is no note: this link is the note's way back to it.
+    if (!marker || !target || (target.name[0] === '#' && !notesByTarget.has(target))) continue;
+    if (!notesByTarget.has(target)) notesByTarget.set(target, noteAt(target, survey));
+    const note = notesByTarget.get(target);
+    if (!note || contains(note, link)) continue;
+    const label = notes.get(note)?.label ?? claim(note, marker);
+    const { parent } = link;
+    const isWrapped = parent && /^(?:sup|span)$/.test(parent.name) && markerOf(parent) === marker;
+    if (isWrapped) discard(link);
+    become(isWrapped ? parent : link, '#footnote-reference', [], { label });
+  }
+  for (const list of new Set(
+    [...notes.keys()].filter(({ name }) => name === 'li').map(({ parent }) => parent as Element),
+  )) {
+    // Notes that nothing cites keep their numbers too.
+    for (const [index, item] of childElements(list).entries())
+      if (item.name === 'li' && !notes.has(item)) claim(item, String(index + 1));
+    list.name = 'div';
+    list.attributes['#widget'] = 'footnotes';
+  }
+  for (const [note, { label, marker }] of notes) {
+    cleanNote(note, marker, survey);
+    for (const part of note.name === 'table' ? findOutermost(note, ({ name }) => name === 'td') : []) part.name = 'div';
+    if (note.name !== 'li') note.attributes['#widget'] = 'footnotes';
+    note.name = 'div';
+    wrapChildren(note, '#footnote', { label });
+  }
+}

@@ -1,0 +1,52 @@
+import { wrapChildren } from '../../tree/edit.js';
+import type { Element } from '../../tree/nodes.js';
+import { classMatches, find, findAncestor, findOutermost, shortText } from '../../tree/search.js';
+import { HEADINGS } from '../../tree/tags.js';
+import { fragmentOf } from './fragments.js';
+import type { Survey } from './survey.js';
+
+const PERMALINK_MARK = /^[\s\u200b\ue000-\uf8ff]*(?:[¶#§🔗⚓∞]\ufe0f?)?\s*$/u;
+const PERMALINK_WORDS =
+  /^(?:permalink|anchor|link|copy link|(?:direct |permanent )?link (?:to|for) .*|section titled .*)$/i;
+const PERMALINK_CLASS = /headerlink|permalink|anchor|hash-link|heading-link/i;
+
+const isHeading = ({ name }: Element) => HEADINGS.has(name);
+
+/** A link to its own place gives way to its text, or to nothing if that is only a mark. Its ids stay. */
+function normalizeLink(link: Element, survey: Survey): void {
+  const text = shortText(link, 120);
+  const heading = findAncestor(link, isHeading, 3) ?? find(link, isHeading, 1);
+  const fragment = fragmentOf(link, survey);
+  const isPermalink = classMatches(link, PERMALINK_CLASS);
+  if (fragment === undefined && !isPermalink) return;
+  const isMark =
+    text !== undefined &&
+    (PERMALINK_MARK.test(text) ||
+      ((isPermalink || heading) && PERMALINK_WORDS.test(text) && (!heading || text !== shortText(heading, 120))));
+  if (isMark && (text !== '' || heading || isPermalink) && (heading || !find(link, ({ name }) => name === 'img')))
+    link.children = [];
+  // A bare `#` is a script's button, and leads nowhere.
+  if (link.attributes.href === '#') link.attributes.href = undefined;
+  if (!heading || fragment === undefined) return;
+  link.attributes.href = undefined;
+  if (!survey.ids.has(fragment)) link.attributes.name ??= fragment;
+}
+
+/** Sphinx sets an API's signature in styled spans. It is code. */
+function normalizeSignature(term: Element): void {
+  if (term.name !== 'dt') return;
+  for (const link of findOutermost(term, ({ name }) => name === 'a')) link.attributes.href = undefined;
+  const [first] = wrapChildren(term, 'code').children;
+  if (first?.type === 'text') first.value = first.value.trimStart();
+}
+
+export function normalizeHeadings(survey: Survey): void {
+  const { found } = survey;
+  for (const heading of found.heading) {
+    const { role, 'aria-level': level = '2' } = heading.attributes;
+    if (role === 'heading' && !isHeading(heading) && !find(heading, isHeading))
+      heading.name = /^[1-6]$/.test(level) ? `h${level}` : 'h6';
+  }
+  for (const link of found.fragmentLink) if (link.name === 'a') normalizeLink(link, survey);
+  for (const term of found.signature) normalizeSignature(term);
+}

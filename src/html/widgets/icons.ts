@@ -1,0 +1,68 @@
+import { becomeText, setChildren } from '../../tree/edit.js';
+import { createText, type Element, type Node, textOf } from '../../tree/nodes.js';
+import { find, findOutermost, hasText } from '../../tree/search.js';
+import { cellsOf, rowsOf } from '../../tree/tables.js';
+import type { Survey } from './survey.js';
+
+const YES = /(?:^|[\s_#/-])(?:check(?:mark)?|tick|yes)(?:$|[\s_.-])/i;
+const NO = /(?:^|[\s_#/-])(?:times|xmark|cross|close|x)(?:$|[\s_.]|-(?:circle|mark|lg))|(?:icon|fa|bi)-no(?:$|\s)/i;
+const MAX_ICON_PIXELS = 48;
+
+export function isSmall({ attributes: { width, height } }: Element, limit = MAX_ICON_PIXELS): boolean {
+  const sizes = [width, height].filter((size) => size !== undefined && /^[\d.]+(?:px)?$/.test(size));
+  return sizes.length > 0 && sizes.every((size) => Number.parseFloat(size as string) <= limit);
+}
+
+function labelOf(element: Element): string | undefined {
+  const { name, attributes } = element;
+  if (name === 'input')
+    return attributes.type === 'checkbox' ? (attributes.checked === undefined ? '☐' : '☑') : undefined;
+  const title = name === 'svg' ? find(element, (inner) => inner.name === 'title') : undefined;
+  return [
+    attributes['aria-label'],
+    attributes.alt,
+    title && textOf(title),
+    attributes.title,
+    attributes['data-tooltip'],
+  ].find((label) => label?.trim());
+}
+
+function symbolOf({ name, attributes }: Element): string | undefined {
+  const hints = `${attributes.class ?? ''} ${attributes['data-icon'] ?? ''} ${name === 'use' ? (attributes.href ?? attributes['xlink:href']) : ''} ${name === 'img' ? attributes.src?.split('/').pop() : ''}`;
+  return NO.test(hints) ? '✗' : YES.test(hints) ? '✓' : undefined;
+}
+
+function labelCell(cell: Element, { classes }: Survey): void {
+  const isAside = (element: Element) =>
+    classes.kindsOf(element.attributes.class).some((kind) => kind === 'readerOnly' || kind === 'furniture');
+  const showsText = (node: Node): boolean =>
+    node.type === 'text' ? hasText(node) : node.name !== 'svg' && !isAside(node) && node.children.some(showsText);
+  if (cell.children.some(showsText)) return;
+  const spoken = findOutermost(cell, isAside).filter(hasText);
+  if (spoken.length > 0) {
+    const words = spoken.filter((element) => classes.kindsOf(element.attributes.class).includes('readerOnly'));
+    for (const element of words.length > 0 ? words : spoken)
+      becomeText(element, ` ${labelOf(element) ?? textOf(element)} `);
+    return;
+  }
+  const isPicture = (element: Element) =>
+    element.name === 'img' &&
+    !isSmall(element) &&
+    !symbolOf(element) &&
+    (element.attributes.width !== undefined || (element.attributes.alt ?? '').length > 16);
+  if (find(cell, isPicture)) return;
+  const labelled = findOutermost(cell, (element) => element.name !== 'a' && labelOf(element) !== undefined);
+  for (const icon of labelled) becomeText(icon, ` ${labelOf(icon)} `);
+  if (labelled.length > 0) return;
+  const icon = find(cell, (element) => symbolOf(element) !== undefined);
+  const label = cell.attributes['aria-label'] ?? cell.attributes.title ?? symbolOf(icon ?? cell);
+  if (label) setChildren(cell, [createText(label)]);
+}
+
+/** A cell that shows only an icon gets the icon's label, or a tick or cross that its class names. */
+export function labelIconCells(survey: Survey): void {
+  for (const table of survey.found.table) {
+    if (table.name !== 'table' || table.attributes.role === 'presentation') continue;
+    for (const row of rowsOf(table)) for (const cell of cellsOf(row)) labelCell(cell, survey);
+  }
+}

@@ -1,0 +1,45 @@
+import { prepend, wrapChildren } from '../../tree/edit.js';
+import { createElement, createText, type Element } from '../../tree/nodes.js';
+import { classMatches, find, findAncestor, shortText } from '../../tree/search.js';
+import { BLOCKS, HEADINGS } from '../../tree/tags.js';
+import type { Survey } from './survey.js';
+
+const POST =
+  /(?:^|\s)(?:(?:crawler|topic|forum)-post|post|comment|message|answer|question|comtr|reply|postbit\w*|postcontainer|ipsComment|timeline-comment|ItemComment)(?:\s|$)/;
+const MAX_NAME_CHARS = 60;
+const MAX_BYLINE_CHARS = 160;
+
+const isPost = (element: Element) =>
+  classMatches(element, POST) ||
+  /Comment|Answer|Question|DiscussionForumPosting/.test(element.attributes.itemtype ?? '');
+
+/** Reddit names the author in an attribute of its own element. */
+function nameFromAttribute(post: Element): void {
+  const { author } = post.attributes;
+  if (!author || find(post, (inner) => inner.name === 'a' && shortText(inner, MAX_NAME_CHARS) === author, 8)) return;
+  prepend(post, createElement('p', { '#widget': 'post-header' }, [createElement('strong', {}, [createText(author)])]));
+}
+
+/** Sets each post's author in bold, and marks the line that holds it. One post alone is an article, not a thread. */
+export function normalizePosts({ found }: Survey): void {
+  const authors = new Map<Element, Element>();
+  for (const author of found.author) {
+    if (author.name.startsWith('shreddit-')) nameFromAttribute(author);
+    const name = shortText(author, MAX_NAME_CHARS)
+      ? author
+      : find(author, (inner) => inner.name === 'a' && !!shortText(inner, MAX_NAME_CHARS), 2);
+    const post = name && findAncestor(author, isPost, 10);
+    if (post && !authors.has(post)) authors.set(post, name);
+  }
+  if (authors.size < 2) return;
+  for (const author of new Set(authors.values())) {
+    const block = BLOCKS.has(author.name) ? author : findAncestor(author, ({ name }) => BLOCKS.has(name));
+    const header = block && shortText(block, MAX_BYLINE_CHARS) !== undefined ? block : author;
+    if (HEADINGS.has(header.name)) header.name = 'div';
+    header.attributes['#widget'] ??= 'post-header';
+    const label = find(author, ({ name }) => name === 'a' || BLOCKS.has(name))
+      ? find(author, (inner) => inner.name === 'a' && !!shortText(inner, MAX_NAME_CHARS))
+      : author;
+    if (label && !find(label, ({ name }) => name === 'strong')) wrapChildren(label, 'b');
+  }
+}

@@ -1,0 +1,97 @@
+import { isDiscarded, setChildren, wrapChildren } from '../../tree/edit.js';
+import { createElement, createText, type Element, type Node } from '../../tree/nodes.js';
+import { classMatches, findAncestor, hasClass } from '../../tree/search.js';
+import type { Survey } from './survey.js';
+
+const MATTERS = /line-through|font-weight|font-style|display|white-space|vertical-align/;
+const CODE = /^(?:pre|code|#math)$/;
+
+/** For an element whose newlines a browser shows. */
+export function keepLineBreaks(element: Element): void {
+  const children = element.children.flatMap((child): Node[] => {
+    if (child.type === 'text')
+      return child.value
+        .split('\n')
+        .flatMap((line, index) => (index > 0 ? [createElement('br'), createText(line)] : [createText(line)]));
+    if (!CODE.test(child.name) && child.attributes['#lines'] === undefined) keepLineBreaks(child);
+    return [child];
+  });
+  element.attributes['#lines'] = '';
+  setChildren(element, children);
+}
+
+function edgeText(node: Node, side: 0 | -1): string {
+  if (node.type === 'text') return node.value;
+  if (node.name === 'sup' || node.name === 'sub' || (node.name[0] === '#' && node.children.length > 0)) return ' ';
+  for (let index = 0; index < node.children.length; index++) {
+    const text = edgeText(node.children.at(side === 0 ? index : -1 - index) as Node, side);
+    if (text !== '') return text;
+  }
+  return '';
+}
+
+/** Whether two elements that touch are separate phrases, set apart by a style sheet, or parts of one word. */
+function areSeparate(left: Element, right: Element): boolean {
+  const seam = `${edgeText(left, -1).slice(-2)}\0${edgeText(right, 0).slice(0, 2)}`;
+  const areLinks = left.name === 'a' && right.name === 'a' && left.attributes.href !== right.attributes.href;
+  if (areLinks && (right.attributes.class !== undefined || !/\p{Ll}\0\p{Ll}/u.test(seam))) return true;
+  if (/(?:\p{Ll}{2}|\S[\d:%)!?])\0\p{Lu}\S|\p{Ll}{2}\0[\d$€£]|\d\0[$€£]/u.test(seam)) return true;
+  return left.attributes.class !== right.attributes.class && /\S\d\0(?:\d|\p{L}{2})|^\d\0\p{L}{2}/u.test(seam);
+}
+
+function separateChildren(parent: Element, always: boolean): void {
+  const children: Node[] = [];
+  let previous: Node | undefined;
+  for (const child of parent.children) {
+    if (child.type === 'element' && isDiscarded(child)) continue;
+    const touch = previous?.type === 'element' && child.type === 'element';
+    if (
+      touch &&
+      child.name !== 'div' &&
+      child.name !== 'li' &&
+      (always || areSeparate(previous as Element, child as Element))
+    )
+      children.push(createText(' '));
+    children.push(child);
+    previous = child;
+  }
+  setChildren(parent, children);
+}
+
+function applyStyle(element: Element, style: string): void {
+  const { name } = element;
+  if (/text-decoration[\w-]*:[^;]{0,40}line-through/.test(style)) wrapChildren(element, 'del');
+  if (/white-space:\s*(?:pre|break-spaces)/.test(style) && name !== 'span') keepLineBreaks(element);
+  if (/display:\s*(?:inline-)?(?:flex|grid)/.test(style)) separateChildren(element, true);
+  // Google Docs wraps whole documents in a `b` that it then makes plain.
+  if ((name === 'b' || name === 'strong') && /font-weight:\s*(?:normal|400)/.test(style)) element.name = 'span';
+  if (name !== 'span') return;
+  if (/font-weight:\s*(?:bold|[6-9]00)/.test(style)) wrapChildren(element, 'b');
+  if (/font-style:\s*italic/.test(style)) wrapChildren(element, 'i');
+  if (/vertical-align:\s*super/.test(style)) wrapChildren(element, 'sup');
+  if (/display:\s*block/.test(style)) element.name = 'div';
+}
+
+function applyClasses(element: Element): void {
+  if (classMatches(element, /(?:^|\s)(?:(?:text-decoration-)?line-through|strike(?:through)?)(?:\s|$)/))
+    wrapChildren(element, 'del');
+  if (
+    classMatches(element, /(?:^|\s)whitespace-pre-(?:wrap|line)/) &&
+    element.children.every(({ type }) => type === 'text')
+  )
+    keepLineBreaks(element);
+  if (classMatches(element, /(?:^|[\s-])(?:flex|grid)(?:\s|$)/)) separateChildren(element, true);
+  if (element.name === 'span' && (hasClass(element, 'block') || hasClass(element, 'd-block'))) element.name = 'div';
+}
+
+/** Carries over what styles say about meaning: strike-through, emphasis, line breaks and gaps between phrases. */
+export function applyPresentation({ found }: Survey): void {
+  const isProse = (element: Element) =>
+    element.name[0] !== '#' && !CODE.test(element.name) && !findAncestor(element, ({ name }) => CODE.test(name), 4);
+  for (const parent of found.crowded) if (isProse(parent)) separateChildren(parent, false);
+  for (const element of found.styled) if (isProse(element)) applyClasses(element);
+  for (const element of found.inlineStyle) {
+    const { style } = element.attributes;
+    if (style && MATTERS.test(style) && isProse(element)) applyStyle(element, style);
+  }
+}

@@ -1,0 +1,223 @@
+import { discard, prepend, setChildren } from '../../tree/edit.js';
+import { createElement, createText, type Element } from '../../tree/nodes.js';
+import { childElements, contains, find, findAncestor, findOutermost, hasText, shortText } from '../../tree/search.js';
+import { HEADINGS } from '../../tree/tags.js';
+import type { Survey } from './survey.js';
+
+const MAX_LABEL_CHARS = 200;
+/** How far above its labels a group's root may be. */
+const MAX_CLIMB = 5;
+const TARGET_ATTRIBUTES = ['aria-controls', 'data-bs-target', 'data-target', 'href', 'data-tab', 'data-tab-target'];
+const KEY_ATTRIBUTES = ['data-tab', 'data-w-tab', 'data-tab-id', 'data-value', 'data-tab-item'];
+const TITLE_ATTRIBUTES = ['data-title', 'data-label', 'data-tab-title', 'data-tab-name', 'title', 'aria-label'];
+
+const isLabelled = (panel: Element) => panel.attributes['#tab'] !== undefined;
+const hasContent = (panel: Element) => hasText(panel) || find(panel, ({ name }) => name === 'img') !== undefined;
+const hasPanelClass = (element: Element, { classes }: Survey) =>
+  classes.kindsOf(element.attributes.class).includes('tabPanel');
+
+function textOfLabel(label: Element): string {
+  for (const icon of findOutermost(label, ({ name }) => name === 'svg'))
+    if (shortText(label, MAX_LABEL_CHARS) !== shortText(icon, MAX_LABEL_CHARS)) discard(icon);
+  const { attributes } = label;
+  const pictured = find(label, ({ name }) => name === 'img')?.attributes.alt;
+  const pieces = label.children.map((child) =>
+    child.type === 'text'
+      ? child.value
+      : `${shortText(child, MAX_LABEL_CHARS) ?? ''}${/^(?:div|p|br)$/.test(child.name) ? ' ' : ''}`,
+  );
+  return pieces.join('').trim() || attributes['aria-label'] || attributes.title || pictured || '';
+}
+
+function labelPanel(panel: Element, text: string, { siblings }: Survey): void {
+  panel.attributes['#shown'] = '';
+  panel.attributes['#tab'] = text;
+  if (text === '') return;
+  const label = createElement('p', { '#label': 'tab' }, [createElement('strong', {}, [createText(text)])]);
+  const { parent } = panel;
+  if (!parent || !/^(?:pre|code|table|ul|ol|dl|img|p)$/.test(panel.name)) {
+    prepend(panel, label);
+    return;
+  }
+  const index = siblings.indexOf(panel);
+  const wrapper = createElement('div', {}, [label, panel]);
+  wrapper.parent = parent;
+  parent.children[index] = wrapper;
+}
+
+function findLabels(list: Element, survey: Survey): Element[] {
+  const isPanel = (element: Element) => element.attributes.role === 'tabpanel' || hasPanelClass(element, survey);
+  const own = (test: (element: Element) => boolean) =>
+    findOutermost(list, (inner) => test(inner) || isPanel(inner)).filter(test);
+  const tabs = own(({ attributes }) => attributes.role === 'tab');
+  if (tabs.length > 0) return tabs;
+  const members = childElements(list).filter(({ name }) => name !== 'input' && name[0] !== '#');
+  if (
+    members.some(
+      (member) =>
+        isPanel(member) ||
+        shortText(member, MAX_LABEL_CHARS) === undefined ||
+        find(member, ({ name }) => name === 'pre'),
+    )
+  )
+    return [];
+  const controls = own(({ name }) => name === 'button' || name === 'label' || name === 'a');
+  return controls.length > 0 ? controls : members.filter(hasText);
+}
+
+/** The panels under `scope`. A lone match that holds further matches is only their wrapper. */
+function findPanels(scope: Element, list: Element, survey: Survey): Element[] {
+  const isPanel = (element: Element) => element.attributes.role === 'tabpanel' || hasPanelClass(element, survey);
+  const panels: Element[] = [];
+  const gather = (parent: Element, from: number) => {
+    for (let index = from; index < parent.children.length; index++) {
+      const child = parent.children[index];
+      if (child?.type !== 'element' || child.attributes.role === 'tab') continue;
+      // The next group starts at its own labels.
+      if (child !== list && child.attributes.role === 'tablist') return false;
+      const isWrapper =
+        child.attributes.role !== 'tabpanel' &&
+        child.children.some((inner) => inner.type === 'element' && isPanel(inner));
+      if (isPanel(child) && !isWrapper && !contains(child, list)) panels.push(child);
+      else if (!gather(child, 0)) return false;
+    }
+    return true;
+  };
+  const branch = list.parent === scope ? list : findAncestor(list, ({ parent }) => parent === scope);
+  gather(scope, branch ? survey.siblings.indexOf(branch) : 0);
+  return panels;
+}
+
+/** For each label, the panel that it names or that names it. Ids are often repeated, so near panels come first. */
+function pairByName(labels: Element[], panels: Element[], survey: Survey): (Element | undefined)[] {
+  const near = new Map<string, Element>();
+  for (const panel of panels.toReversed()) {
+    for (const key of ['id', 'aria-labelledby', ...KEY_ATTRIBUTES]) {
+      if (panel.attributes[key]) near.set(`${key} ${panel.attributes[key]}`, panel);
+    }
+  }
+  return labels.map((label) => {
+    const { attributes } = label;
+    const href = attributes.href ?? find(label, ({ name }) => name === 'a', 2)?.attributes.href;
+    const targets = TARGET_ATTRIBUTES.map((key) =>
+      (key === 'href' ? href?.match(/^#.+/)?.[0] : attributes[key])?.replace(/^#/, ''),
+    ).filter(Boolean) as string[];
+    const keys = [
+      ...targets.map((id) => `id ${id}`),
+      `aria-labelledby ${attributes.id}`,
+      ...KEY_ATTRIBUTES.map((key) => `${key} ${attributes[key]}`),
+    ];
+    // A plain link in a bar of tabs may just jump to a section of the page.
+    const switches =
+      label.name !== 'a' ||
+      (attributes.role ?? attributes['data-toggle'] ?? attributes['data-bs-toggle'] ?? attributes['aria-controls']) !==
+        undefined;
+    const far = switches ? targets.map((id) => survey.ids.get(id)) : [];
+    return [...keys.map((key) => near.get(key)), ...far].find(
+      (panel) => panel && !contains(panel, label) && !HEADINGS.has(panel.name),
+    );
+  });
+}
+
+/** Panels with no mark of their own: the elements after the labels, or the children of the one that follows. */
+function findPlainPanels(list: Element, labels: Element[], { siblings }: Survey): Element[] {
+  if (labels.some(({ name, attributes }) => name === 'a' && !attributes.href?.startsWith('#'))) return [];
+  const next = siblings.beside(list, 1) ?? (list.parent && siblings.beside(list.parent, 1));
+  if (!next) return [];
+  const following: Element[] = [];
+  for (let at: Element | undefined = next; at && following.length <= labels.length; at = siblings.beside(at, 1))
+    following.push(at);
+  const areAlike = (panels: Element[]) =>
+    panels.length === labels.length &&
+    panels.every(({ name }) => name === panels[0]?.name && /^(?:div|section|pre|figure|li)$/.test(name));
+  return [childElements(next), following].find(areAlike) ?? [];
+}
+
+function normalizeGroup(list: Element, survey: Survey): void {
+  const labels = findLabels(list, survey);
+  if (labels.length === 0) return;
+  let panels: Element[] = [];
+  for (
+    let scope = list.parent, climbs = 0;
+    scope && panels.length === 0 && climbs < MAX_CLIMB;
+    scope = scope.parent, climbs++
+  ) {
+    panels = findPanels(scope, list, survey);
+    // Further up, the search would cross into the rest of the page.
+    if (scope.children.length > 12) break;
+  }
+  let pairs = pairByName(labels, panels, survey);
+  for (const panel of [...panels, ...pairs]) if (panel) panel.attributes['#shown'] = '';
+  const named = pairs.filter(Boolean);
+  if (named.length === 0 || new Set(named).size < named.length) {
+    const plain = panels.length === labels.length ? panels : findPlainPanels(list, labels, survey);
+    const isPlausible =
+      plain === panels || panels.length === 0 || (panels.length === 1 && plain[0]?.parent === panels[0]);
+    pairs = isPlausible && (labels.length > 1 || plain === panels) ? plain : [];
+  }
+  // An accordion in the roles of tabs already has each heading before its panel.
+  if (
+    pairs.some((panel) => panel && contains(list, panel)) &&
+    find(labels[0] as Element, ({ name }) => HEADINGS.has(name))
+  )
+    return;
+
+  let first: Element | undefined;
+  for (const [index, label] of labels.entries()) {
+    const panel = pairs[index];
+    if (panel && hasContent(panel) && shortText(label, MAX_LABEL_CHARS) !== undefined) {
+      if (!isLabelled(panel)) labelPanel(panel, textOfLabel(label), survey);
+      first ??= panel;
+      discard(label);
+    } else if (label.name !== 'li' && label.parent?.name !== 'li') {
+      setChildren(label, [createText(' '), ...label.children, createText(' ')]);
+    }
+  }
+  const root = first && findAncestor(list, (above) => contains(above, first), MAX_CLIMB);
+  if (root) markGroup(root, labels.length);
+}
+
+/** A parent that holds much else is a section of the page, not the widget. */
+function markGroup(root: Element, tabs: number): void {
+  if (root.name === 'body' || root.name === 'main' || root.name === 'article' || root.children.length > 6 * tabs + 8)
+    return;
+  if (!root.children.some((child) => child.type === 'element' && (HEADINGS.has(child.name) || child.name === 'p')))
+    root.attributes['#widget'] = 'tabs';
+}
+
+/** Tabs made of CSS alone repeat a radio button, its label and its panel. */
+function normalizeRadioTab(label: Element, survey: Survey): void {
+  const input = survey.siblings.beside(label, -1);
+  const panel = survey.siblings.beside(label, 1);
+  if (input?.attributes.type !== 'radio' || !panel || !label.parent || !/^(?:div|section|pre)$/.test(panel.name))
+    return;
+  if (
+    !/tab/i.test(`${label.attributes.class} ${panel.attributes.class} ${label.parent.attributes.class}`) ||
+    isLabelled(panel)
+  )
+    return;
+  labelPanel(panel, textOfLabel(label), survey);
+  label.parent.attributes['#widget'] = 'tabs';
+  discard(label);
+}
+
+export function normalizeTabs(survey: Survey): void {
+  const { found } = survey;
+  for (const control of found.control) if (control.name === 'label') normalizeRadioTab(control, survey);
+  // Inner lists first: a wrapper named "tabs" has no labels left once the real list has given up its own.
+  for (const list of found.tabList.toReversed()) if (list.attributes.role === 'tablist') normalizeGroup(list, survey);
+  for (const list of found.tabList.toReversed()) {
+    if (
+      list.attributes.role !== 'tablist' &&
+      !find(list, ({ attributes }) => attributes.role === 'tablist', 4) &&
+      list.attributes.role !== 'presentation'
+    )
+      normalizeGroup(list, survey);
+  }
+  for (const panel of found.tabPanel) {
+    if (panel.name[0] === '#' || isLabelled(panel)) continue;
+    panel.attributes['#shown'] = '';
+    const title = TITLE_ATTRIBUTES.map((key) => panel.attributes[key]).find(Boolean);
+    if (title && hasContent(panel)) labelPanel(panel, title, survey);
+  }
+}
