@@ -72,7 +72,8 @@ function arrange(rows: Line[][], columns: Span[]): Cells {
   const columnOf = (piece: Line) => columns.findLastIndex(({ x0 }) => x0 <= piece.x0);
   const baselines = rows.map((pieces) => (pieces[0] as Line).y);
   const steps = baselines.slice(1).map((y, index) => y - (baselines[index] as number));
-  const rowStep = steps.toSorted((a, b) => a - b)[Math.floor(steps.length * 0.75)] ?? 0;
+  // The head is often set off from the rows, so its step says nothing about theirs.
+  const rowStep = steps.slice(1).sort((a, b) => a - b)[Math.floor((steps.length - 1) * 0.8)] ?? 0;
   const cells: Cells = [];
   for (const [index, pieces] of rows.entries()) {
     const first = pieces[0] as Line;

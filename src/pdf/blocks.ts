@@ -1,6 +1,6 @@
 import { UNSPACED } from './characters.js';
 import { type Column, isLine } from './layout.js';
-import { isBold, isCode, isSuperscript } from './lines.js';
+import { isBold, isCode, isSuperscript, share } from './lines.js';
 import { isBullet, markerOf } from './markers.js';
 import { Tally } from './tally.js';
 import type { Block, Line, Paragraph, Word } from './types.js';
@@ -156,7 +156,7 @@ function resumes({ paragraph, column, margin }: Ending, line: Line, next: Column
   const above = paragraph.lines.at(-1) as Line;
   if (paragraph.role !== 'text' || next.page > column.page + 1 || !haveOneSize(above, line, 0.04)) return false;
   if (isCode(line) || markerOf(line) || CAPTION.test(line.text) || isBold(line) !== isBold(above)) return false;
-  if (above.x1 - above.x0 < line.size * 10) return false;
+  if (above.x1 - above.x0 < line.size * 10 || share(above, ({ font }) => font.math) > 0.5) return false;
   const isUnfinished = !SENTENCE_END.test(above.text.slice(-2));
   if (isUnfinished && /^\p{Ll}/u.test(line.text)) return above.x1 - above.x0 > (margin - above.x0) * 0.6;
   const indent = line.x0 - next.x0 - (paragraph.lines.length > 1 ? above.x0 - column.x0 : 0);

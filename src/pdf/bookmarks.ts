@@ -116,6 +116,9 @@ function splitRunIn(columns: Column[], title: string, foldLine: (line: Line) => 
         return isSameTitle(text, title);
       });
       const [last, next] = [line.words[end], line.words[end + 1]];
+      // A reference manual prints a summary beside each name.
+      if (last && next && next.x0 - last.x1 > line.size * 2 && last.font !== next.font && next.font.italic)
+        return [line];
       if (!last || !next?.spaced || last.font === next.font || !(last.font.bold || last.font.italic)) continue;
       const heading = createLine(line.words.slice(0, end + 1));
       rows.splice(index, 1, heading, { ...createLine(line.words.slice(end + 1)), x0: line.x0 });

@@ -11,8 +11,23 @@ export const ACCENTS: ReadonlyMap<string, string> = new Map(
   ]),
 );
 
-/** Word's bullets, which keep their codes in Symbol and Wingdings. */
-const PRIVATE_BULLETS = /^[\uf06c\uf06e\uf071\uf075\uf076\uf0a7\uf0a8\uf0b7\uf0d8\uf0fc]$/;
+/** Word leaves Symbol and Wingdings characters at U+F000 plus their code. These are Symbol's, from 0x20 and 0xA1. */
+const SYMBOL_LOW = ' !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼';
+const SYMBOL_HIGH = 'ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…|—↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑';
+/** The Wingdings that mean something. The others serve as bullets. */
+const WINGDINGS: Readonly<Record<number, string>> = {
+  111: '☐',
+  168: '☐',
+  223: '←',
+  224: '→',
+  251: '✗',
+  252: '✓',
+  253: '☒',
+  254: '☑',
+};
+
+/** The kinds of font whose codes need a table. A `brackets` font draws large delimiters piece by piece. */
+export type Encoding = 'symbol' | 'dingbats' | 'brackets' | 'bitmap' | 'unicode';
 
 /** Bitmap fonts from TeX name no characters, so these codes of its T1 and OT1 encodings arrive as controls. */
 const TEX_CODES: Readonly<Record<string, string>> = {
@@ -33,18 +48,26 @@ const TEX_CODES: Readonly<Record<string, string>> = {
 };
 
 /** What a glyph says, as a person would type it: a space for any blank, and nothing if it is invisible. */
-export function readCharacter(unicode: string, isBitmapFont: boolean): string {
-  if (isBitmapFont && Object.hasOwn(TEX_CODES, unicode)) return TEX_CODES[unicode] as string;
-  if (PRIVATE_BULLETS.test(unicode)) return '•';
+export function readCharacter(unicode: string, encoding: Encoding): string {
+  if (encoding === 'bitmap' && Object.hasOwn(TEX_CODES, unicode)) return TEX_CODES[unicode] as string;
+  const code = unicode.length === 1 ? unicode.charCodeAt(0) - 0xf000 : -1;
+  if (code === 0x20) return ' ';
+  if (code > 0x20 && code <= 0xff) {
+    if (encoding === 'symbol') return SYMBOL_LOW[code - 0x20] ?? SYMBOL_HIGH[code - 0xa1] ?? '';
+    if (encoding === 'dingbats') return WINGDINGS[code] ?? '•';
+    if (code === 0xb7 || code === 0xa7) return '•';
+  }
   if (/^[\t\n\r\p{Z}]+$/u.test(unicode)) return ' ';
   return (
     unicode
       // A soft hyphen that is drawn is a hyphen.
       .replace(/[\u00ad\u2010\u2011]/g, '-')
-      // Ligatures, Arabic's joining forms, and radicals that share a glyph with an ideograph.
-      .replace(/[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]/g, (form) => form.normalize('NFKC'))
+      // Ligatures, Arabic's joining forms, radicals that share a glyph with an ideograph, and mathematical italics.
+      .replace(/[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5\u210e\u{1d434}-\u{1d467}\u{1d6e2}-\u{1d71b}]/gu, (form) =>
+        form.normalize('NFKC'),
+      )
       .replace(/[\u200b\ufeff\u202a-\u202e\u{e0000}-\u{e007f}]/gu, '')
-      .replace(/[\p{Cc}\p{Co}\p{Cs}\uffff]/gu, UNKNOWN)
+      .replace(/[\p{Cc}\p{Co}\p{Cs}\uffff]/gu, encoding === 'brackets' ? '' : UNKNOWN)
   );
 }
 

@@ -40,7 +40,7 @@ function findSplit(items: Item[], em: number): Split | undefined {
     for (let to = 0; to <= items.length; to++) {
       const item = items[to];
       if (item && !crosses(item, edge, em)) continue;
-      const split = to - from > 3 ? judge(items, { edge, from, to }, em) : undefined;
+      const split = to - from >= 3 ? judge(items, { edge, from, to }, em) : undefined;
       if (split && (!best || split.to - split.from > best.to - best.from)) best = split;
       from = to + 1;
     }
@@ -85,7 +85,8 @@ function judge(items: Item[], strip: Split, em: number): Split | undefined {
   const drawn = part.sort((a, b) => a.order - b.order).map(isRight);
   const switches = drawn.filter((side, index) => index > 0 && side !== drawn[index - 1]).length;
   const narrower = Math.min(width(left), width(right));
-  const enough = fewer >= 3 ? narrower > em * 6 : fewer >= 1 && more >= 2 && narrower > em * 14;
+  const hasLongLine = (side: Item[]) => side.some(({ x0, x1 }) => x1 - x0 > em * 14);
+  const enough = fewer >= 3 ? narrower > em * 6 : more >= 2 && hasLongLine(left) && hasLongLine(right);
   if (enough && switches <= Math.max(1, fewer / 4)) {
     // A column may start lower or end higher than its neighbour.
     while (band.from > strip.from && !isRight(items[band.from - 1] as Item)) band.from--;

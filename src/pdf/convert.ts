@@ -3,7 +3,7 @@ import { PagewellError } from '../errors.js';
 import { writeMarkdown } from '../markdown/write.js';
 import { buildBlocks } from './blocks.js';
 import { matchBookmarks, readBookmarks } from './bookmarks.js';
-import { markHeadings } from './headings.js';
+import { findTitle, markHeadings } from './headings.js';
 import { layOut, measureBodySize } from './layout.js';
 import { readMetadata } from './metadata.js';
 import { unreadable, withPdf } from './open.js';
@@ -55,8 +55,11 @@ export async function convertPdf(
     const bookmarks = await readBookmarks(pdf, start + timeBudgetMs * BOOKMARKS_DUE);
     const blocks = buildBlocks(columns, bodySize, matchBookmarks(columns, bookmarks));
     markHeadings(blocks, bodySize);
+    const title = findTitle(blocks, bodySize)
+      ?.lines.map((line) => line.text)
+      .join(' ');
     const body = writeMarkdown(buildTree(blocks, done), { baseUrl: url, links: options.links, images: options.images });
-    return { ...body, metadata: await readMetadata(pdf, pdfjs, blocks), source: 'pdf', warnings };
+    return { ...body, metadata: await readMetadata(pdf, pdfjs, title), source: 'pdf', warnings };
   });
 }
 
@@ -85,6 +88,10 @@ function review(pages: Page[], failures: Map<number, unknown>, unread: number[],
   };
   warn(unread, (where) => `Time ran out before ${where}. To go on, read again with pages: "${formatPages(unread)}".`);
   warn([...failures.keys()], (where) => `The PDF is damaged: ${where} could not be read.`);
+  warn(
+    numbers((page) => page.isCut),
+    (where) => `The PDF is damaged: the text of ${where} may be incomplete.`,
+  );
   warn(empty, (where) => `There is no text on ${where} (blank, scanned or pictures only).`);
   warn(
     numbers((page) => page.unreadable >= 5),

@@ -1,4 +1,4 @@
-import { RIGHT_TO_LEFT, readCharacter, UNSPACED } from './characters.js';
+import { type Encoding, RIGHT_TO_LEFT, readCharacter, UNSPACED } from './characters.js';
 import type { Font } from './types.js';
 
 /** The parts of PDF.js's font and glyph objects that matter here. */
@@ -31,6 +31,12 @@ const MONOSPACE =
   /mono(?!type)|courier|consol|menlo|monaco|typewriter|code(?:pro|-|$)|nimbusmon|cursor|^(?:cm|ec|sf)(?:sl|i)?tt|^t1?xb?tt/i;
 const MATH = /math|symbol|^(?:cm|lm|r?tx|r?px|ntx|newtx|mt)(?:b?mi|b?sy|ex)|^ms[ab]m|^eu[fs]m|^rsfs/i;
 
+const ENCODINGS: [RegExp, Encoding][] = [
+  [/dings|dingbats|opensymbol/i, 'dingbats'],
+  [/^symbol|^standardsym/i, 'symbol'],
+  [/^(?:cm|tx|px|mt)ex|extension/i, 'brackets'],
+];
+
 /** One font of a document. Many fonts do not say that they are monospaced, so it learns that from their glyphs. */
 export class Typeface {
   readonly font: Font;
@@ -41,7 +47,7 @@ export class Typeface {
   readonly widthScale: number;
   /** The height of the type at font size 1. Only a Type 3 font can have another than 1. */
   emScale = 1;
-  readonly #isType3: boolean;
+  readonly #encoding: Encoding;
   readonly #namedMonospace: boolean;
   readonly #characters = new Map<PdfGlyph, Character>();
   readonly #letters = { count: 0, total: 0, least: Infinity, most: 0, narrow: false, wide: false };
@@ -52,7 +58,7 @@ export class Typeface {
     const math = MATH.test(name);
     this.#namedMonospace = MONOSPACE.test(name);
     this.#hasIdeographs = /mincho|simsun|simhei|ms-?gothic|mingliu|kaiti|song|batang/i.test(name);
-    this.#isType3 = source.isType3Font === true;
+    this.#encoding = source.isType3Font ? 'bitmap' : (ENCODINGS.find(([names]) => names.test(name))?.[1] ?? 'unicode');
     this.font = {
       bold: source.bold === true || BOLD.test(name),
       italic: !math && (source.italic === true || ITALIC.test(name)),
@@ -67,7 +73,7 @@ export class Typeface {
   read(glyph: PdfGlyph): Character {
     let character = this.#characters.get(glyph);
     if (!character) {
-      const text = readCharacter(glyph.unicode, this.#isType3);
+      const text = readCharacter(glyph.unicode, this.#encoding);
       character = { text, rightToLeft: RIGHT_TO_LEFT.test(text) };
       this.#characters.set(glyph, character);
       this.#learn(text, Math.abs(glyph.width * this.widthScale));
@@ -86,7 +92,7 @@ export class Typeface {
       letters.narrow ||= /[fijlrtI.,:;()/]/.test(text);
       letters.wide ||= /[abdeghmnopquwA-HK-Z]/.test(text);
       const mean = letters.total / letters.count;
-      if (this.#isType3) this.emScale = mean > 0.2 && mean < 1.2 ? 1 : mean * 2;
+      if (this.#encoding === 'bitmap') this.emScale = mean > 0.2 && mean < 1.2 ? 1 : mean * 2;
     }
     // The Latin letters of a Chinese or Japanese text font are often of one width too.
     const even = letters.narrow && letters.wide && letters.most < letters.least * 1.02 && !this.#hasIdeographs;

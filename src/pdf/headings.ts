@@ -1,53 +1,76 @@
 import { CAPTION } from './blocks.js';
 import { isBold, share } from './lines.js';
-import { isBullet } from './markers.js';
+
 import { Tally } from './tally.js';
 import type { Block, Line, Paragraph } from './types.js';
 
 const SECTION_NUMBER = /^(?:\d{1,2}|[A-Z](?=\.)|[IVX]+(?=\.))((?:\.\d{1,3})*)\.? /;
-
-interface Style {
-  key: string;
-  /** Larger for a style that stands out more. */
-  rank: number;
-}
+/** A paper's unnumbered sections. */
+const STOCK_TITLE = /^(?:abstract|keywords|references|bibliography|acknowledge?ments?)$/i;
+const ADMONITION = /^(?:note|tip|hint|warning|caution|important|danger|notice)[:!]?$/i;
 
 /** Marks the paragraphs that their type shows to be headings, at levels that agree with those from bookmarks. */
 export function markHeadings(blocks: Block[], bodySize: number): void {
-  const known = new Map<string, Tally<number>>();
-  const styles = new Map<string, Style>();
-  const found = new Map<Paragraph, Style>();
-  for (const [index, block] of blocks.entries()) {
-    if (block.kind !== 'paragraph') continue;
-    if (!block.level && !looksLikeHeading(block, blocks[index + 1], bodySize)) continue;
-    const style = styleOf(block);
-    styles.set(style.key, style);
-    if (block.level) {
-      const levels = known.get(style.key) ?? new Tally();
-      levels.add(block.level);
-      known.set(style.key, levels);
-    } else found.set(block, style);
+  const title = findTitle(blocks, bodySize);
+  const found = new Set<Paragraph>();
+  // Backwards, since a heading may be known by the heading under it.
+  for (let index = blocks.length - 1; index >= 0; index--) {
+    const [block, next] = [blocks[index], blocks[index + 1]];
+    if (block?.kind !== 'paragraph' || block.level || !mayBeHeading(block)) continue;
+    const leadsHeading = next?.kind === 'paragraph' && (next.level !== undefined || found.has(next));
+    if (block === title || standsOut(block, bodySize, isText(next, block.page), leadsHeading)) found.add(block);
   }
+  assignLevels(blocks, found);
+}
 
-  // A style that is only on the title page, such as the authors', takes no level from the sections.
-  const recurring = new Set([...found].filter(([block]) => block.page > 1).map(([, { key }]) => key));
-  const levels = new Map<string, number>();
-  let level = 0;
-  for (const { key } of [...styles.values()].sort((a, b) => b.rank - a.rank)) {
-    const own = known.get(key)?.commonest();
-    levels.set(key, own ?? level + 1);
-    if (own || known.size === 0 || (level > 0 && recurring.has(key))) level = own ?? level + 1;
+/** The largest text near the start of the first page, if that is larger than the body's, or else bold. */
+export function findTitle(blocks: Block[], bodySize: number): Paragraph | undefined {
+  let title: Paragraph | undefined;
+  let size = bodySize * 1.12;
+  const opening = blocks
+    .slice(0, 30)
+    .filter((block): block is Paragraph => block.page === 1 && block.kind === 'paragraph' && mayBeHeading(block));
+  for (const block of opening) {
+    if (SECTION_NUMBER.test(textOf(block)) || STOCK_TITLE.test(textOf(block))) {
+      if (title) break;
+      continue;
+    }
+    if (sizeOf(block) > size) [title, size] = [block, sizeOf(block) * 1.02];
   }
+  const isBoldTitle = (block: Paragraph) => block.lines.every(isBold) && /^\p{L}+ .* .*[^.:]$/u.test(textOf(block));
+  return title ?? opening.slice(0, 3).find(isBoldTitle);
+}
 
-  const shallowest = new Map<string, number>();
-  for (const [block, { key }] of found) {
+function assignLevels(blocks: Block[], found: Set<Paragraph>): void {
+  const bookmarked = new Map<number, Tally<number>>();
+  for (const block of blocks) {
+    if (block.kind !== 'paragraph' || !block.level) continue;
+    const levels = bookmarked.get(rankOf(block)) ?? new Tally();
+    levels.add(block.level);
+    bookmarked.set(rankOf(block), levels);
+  }
+  const ranks = new Map([...found].map((block) => [block, rankOf(block)]));
+  const uses = new Tally<number>();
+  const shallowest = new Map<number, number>();
+  for (const [block, rank] of ranks) {
+    uses.add(rank);
     const depth = numberDepth(block);
-    if (depth !== undefined) shallowest.set(key, Math.min(depth, shallowest.get(key) ?? depth));
+    if (depth !== undefined) shallowest.set(rank, Math.min(depth, shallowest.get(rank) ?? depth));
   }
-  for (const [block, { key }] of found) {
+
+  const levels = new Map<number, number>();
+  let level = 0;
+  for (const rank of [...new Set([...bookmarked.keys(), ...uses.keys()])].sort((a, b) => b - a)) {
+    const own = bookmarked.get(rank)?.commonest();
+    levels.set(rank, own ?? level + 1);
+    // In a long document, a style that is used once or twice does not push all the others down.
+    const counts = level === 0 ? bookmarked.size === 0 : uses.count(rank) >= Math.min(3, found.size / 12);
+    if (own || counts) level = own ?? level + 1;
+  }
+  for (const [block, rank] of ranks) {
     // Sections and subsections may share a style, and differ in their numbers alone.
-    const deeper = known.has(key) ? 0 : Math.max(0, (numberDepth(block) ?? 0) - (shallowest.get(key) ?? 0));
-    block.level = (levels.get(key) as number) + deeper;
+    const deeper = bookmarked.has(rank) ? 0 : Math.max(0, (numberDepth(block) ?? 0) - (shallowest.get(rank) ?? 0));
+    block.level = (levels.get(rank) as number) + deeper;
   }
 }
 
@@ -55,54 +78,71 @@ function numberDepth({ lines }: Paragraph): number | undefined {
   return SECTION_NUMBER.exec(lines[0]?.text ?? '')?.[1]?.split('.').length;
 }
 
-function styleOf({ lines }: Paragraph): Style {
-  const line = lines.at(-1) as Line;
-  const size = Math.round(largestSize(line) * 2) / 2;
-  const rank =
-    size + (isBold(line) ? 0.2 : 0) + (isCapitals(line.text) && size < 13 ? 0.1 : 0) - (isItalic(line) ? 0.05 : 0);
-  return { key: rank.toFixed(2), rank };
+/** One number for each style, larger for a style that stands out more. */
+function rankOf(block: Paragraph): number {
+  const line = block.lines[0] as Line;
+  const size = Math.round(sizeOf(block) * 2) / 2;
+  return size * 20 + (isBold(line) ? 4 : 0) + (isCapitals(line.text) && size < 13 ? 2 : 0) - (isItalic(line) ? 1 : 0);
 }
 
-/** Small capitals are often imitated with smaller type. */
-function largestSize(line: Line): number {
+function sizeOf({ lines }: Paragraph): number {
+  const line = lines.at(-1) as Line;
+  // Small capitals are often imitated with smaller type.
   return isCapitals(line.text) ? line.words.reduce((size, word) => Math.max(size, word.size), 0) : line.size;
 }
 
 function isCapitals(text: string): boolean {
-  return /\p{Lu}{4}|\p{Lu} \p{Lu}{3}/u.test(text) && !/\p{Ll}/u.test(text);
+  return /\p{Lu}{4}/u.test(text) && !/\p{Ll}/u.test(text);
 }
 
 function isItalic(line: Line): boolean {
   return share(line, ({ font }) => font.italic) > 0.7;
 }
 
-function looksLikeHeading(block: Paragraph, next: Block | undefined, bodySize: number): boolean {
-  const { lines, role, marker, page } = block;
-  if (role !== 'text' || isBullet(marker) || lines.length > 4) return false;
-  const first = lines[0] as Line;
-  const text = lines.map((line) => line.text).join(' ');
-  if (text.length > 200 || !/\p{L}{2}|\p{Lo}/u.test(text) || CAPTION.test(text) || /[,;]$/.test(text)) return false;
-  if (share(first, ({ font }) => font.math) > 0.3) return false;
+function textOf({ lines }: Paragraph): string {
+  return lines.map((line) => line.text).join(' ');
+}
 
-  const scale = largestSize(first) / bodySize;
+function mayBeHeading(block: Paragraph): boolean {
+  if (block.role !== 'text' || block.marker?.length === 1 || block.lines.length > 4) return false;
+  const text = textOf(block);
+  return (
+    text.length <= 200 &&
+    /\p{L}{2}|\p{Lo}/u.test(text) &&
+    !/[,;]$/.test(text) &&
+    !CAPTION.test(text) &&
+    !ADMONITION.test(text) &&
+    share(block.lines[0] as Line, ({ font }) => font.math) < 0.3
+  );
+}
+
+/** Whether a block is such as follows a heading, and not an author's address or another label of a figure. */
+function isText(block: Block | undefined, headingPage: number): boolean {
+  if (block?.kind !== 'paragraph') return block !== undefined;
+  const last = block.lines.at(-1) as Line;
+  if (block.marker || block.role === 'entry' || /[.:?!。：][)"”]?$/.test(last.text.slice(-2))) return true;
+  if (headingPage > 1) return block.lines.length > 1 || last.x1 - last.x0 > last.size * 15;
+  return block.lines.length > 2 && block.lines.slice(0, 2).every((line) => line.words.length > 6);
+}
+
+function standsOut(block: Paragraph, bodySize: number, leadsText: boolean, leadsHeading: boolean): boolean {
+  const { lines, marker, page } = block;
+  const text = textOf(block);
+  const scale = sizeOf(block) / bodySize;
   const bold = lines.every(isBold);
   const numbered = SECTION_NUMBER.test(text);
-  const following = next?.kind === 'paragraph' ? next.lines[0] : undefined;
-  const leadsText =
-    next !== undefined &&
-    (!following ||
-      (next.kind === 'paragraph' && (next.lines.length > 1 || next.marker !== undefined)) ||
-      /[.:。]$/.test(following.text) ||
-      SECTION_NUMBER.test(following.text));
   const isSentence = /[.。]$/.test(text) && text.length > 60;
-  if (scale >= 1.3) return !isSentence || scale > 1.6;
-  if (lines.length > 2 || isSentence || (/^\p{Ll}/u.test(text) && scale < 1.1)) return false;
-  // Authors and their addresses are a little larger than the text too.
-  if (scale >= 1.12) return page > 1 ? bold || numbered || leadsText : numbered || (leadsText && !/[@,]/.test(text));
-  if (scale < 0.88 || text.length > 120) return false;
-  if (bold) return !/[.:。：]$/.test(text) && (numbered || leadsText);
-  if (/[.:]$/.test(text) || !leadsText) return false;
-  return numbered
-    ? isCapitals(text) || (isItalic(first) && !marker)
-    : /^(?:ABSTRACT|REFERENCES|ACKNOWLEDGE?MENTS?)$/.test(text);
+  if (STOCK_TITLE.test(text)) return bold || scale > 1.05 || isCapitals(text);
+  if (isSentence && scale < 1.6) return false;
+  // The first page has large type that heads nothing: a subtitle, the authors, a date.
+  if (page === 1 && !numbered && !leadsText && !(leadsHeading && bold)) return false;
+  if (scale >= 1.3) return page > 1 || bold || !text.includes('@');
+  if (lines.length > 2) return false;
+  const leads = leadsText || leadsHeading;
+  if (scale >= 1.12) return bold || (numbered && !/\d{4}$/.test(text)) || (leads && !/@|[.。]$/.test(text));
+  if (scale < 0.88 || text.length > 120 || /^\p{Ll}\S* /u.test(text)) return false;
+  if (numbered && isCapitals(text)) return leads;
+  if (/[.:。：]$/.test(text)) return false;
+  if (bold) return leads || (numbered && !marker);
+  return numbered && leadsText && isItalic(lines[0] as Line) && lines.length === 1;
 }

@@ -44,7 +44,8 @@ export function inlineNodes(lines: Line[], hyphens: Hyphens, plain = false): Nod
         a: href,
         strong: font.bold && !plain && !font.monospace,
         em: font.italic && !plain && !font.monospace,
-        sup: isSuperscript(word, line),
+        // The logo of LaTeX has a raised A.
+        sup: isSuperscript(word, line) && !(text === 'A' && previous?.text.endsWith('L')),
         sub: isSubscript(word, line),
         code: font.monospace && !(href && /^(?:https?:|www\.)/.test(text)) && !(href && last?.a === href && !last.code),
       };
@@ -54,7 +55,20 @@ export function inlineNodes(lines: Line[], hyphens: Hyphens, plain = false): Nod
     }
   }
   for (const run of runs) if (!/[\p{L}\p{N}]/u.test(run.text)) run.strong = run.em = false;
-  return nest(runs, 0);
+  return nest(
+    runs.flatMap((run, index) => releasePunctuation(run, runs[index + 1])),
+    0,
+  );
+}
+
+/** The box of a link often covers the full stop or comma after it. */
+function releasePunctuation(run: Run, next: Run | undefined): Run[] {
+  const mark = run.text.slice(-1);
+  if (!run.a || next?.a === run.a || !/[.,;]/.test(mark) || run.a.endsWith(mark)) return [run];
+  return [
+    { ...run, text: run.text.slice(0, -1) },
+    { ...run, text: mark, a: undefined, spaced: false },
+  ];
 }
 
 function areUnspaced(before: string, after: string): boolean {
@@ -67,8 +81,16 @@ function isSpacedAfterBreak(above: string, last: Word, next: Word): boolean {
     return false;
   const token = above.slice(above.lastIndexOf(' ') + 1);
   // An address is broken after its punctuation, with no hyphen.
-  if (last.href && last.href === next.href) return !last.href.includes(last.text + next.text.replace(/[.,;)]+$/, ''));
-  return !(/https?:/.test(token) && /[/:_=&?]$/.test(token) && /[/.]\w/.test(next.text));
+  if (last.href && last.href === next.href) {
+    return !last.href
+      .toLowerCase()
+      .includes((last.text + next.text.replace(/[.,;)]+$/, '')).toLowerCase().replace(/^[(<]/, ''));
+  }
+  const isAddress = /https?:|\/.*\/$/.test(token.slice(-200)) && /[/:_=&?.]$/.test(token);
+  return !(
+    isAddress &&
+    (/^[a-z\d/].*[/.]\w/.test(next.text.slice(0, 100)) || (last.font.monospace && next.font.monospace))
+  );
 }
 
 function nest(runs: Run[], depth: number): Node[] {

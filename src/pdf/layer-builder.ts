@@ -7,6 +7,8 @@ export const SPACE = 0.14;
 /** In ems. LaTeX's gutter is 10 points, which is 0.83 em at the largest usual text size. */
 const GUTTER = 0.8;
 
+const MAX_LINKS_IN_BAND = 64;
+
 export interface Link extends Box {
   url: string;
 }
@@ -35,11 +37,13 @@ export class LayerBuilder {
     this.cos = Math.cos((degrees * Math.PI) / 180);
     this.sin = Math.sin((degrees * Math.PI) / 180);
     this.#bounds = this.#turn(page);
-    for (const link of links) {
+    // The box of a link that wraps may cover its neighbours, so the smallest comes first.
+    const area = ({ x0, x1, top, bottom }: Box) => (x1 - x0) * (bottom - top);
+    for (const link of links.toSorted((a, b) => area(a) - area(b))) {
       const box = { ...this.#turn(link), url: link.url };
       for (let band = this.#band(box.top); band <= this.#band(box.bottom); band++) {
         const others = this.#links.get(band) ?? [];
-        if (others.length < 64) others.push(box);
+        if (others.length < MAX_LINKS_IN_BAND) others.push(box);
         this.#links.set(band, others);
       }
     }
@@ -91,7 +95,7 @@ export class LayerBuilder {
       word &&
       !spaced &&
       word.font === font &&
-      word.href === href &&
+      (word.href === href || /^[a-z]{2}$/i.test(last?.character.text + text)) &&
       start > word.x1 - size * 0.6 &&
       Math.abs(word.y - y) < size * 0.1 &&
       Math.abs(word.size - size) < size * 0.05 &&
@@ -108,6 +112,7 @@ export class LayerBuilder {
 
   finish(rules: Box[], dots: Box[]): Layer {
     this.#endWord();
+    for (const fragment of this.#fragments) closeUpLetters(fragment);
     const bounds = this.#bounds;
     return {
       fragments: this.#fragments.filter(
@@ -162,6 +167,20 @@ export class LayerBuilder {
     const ys = [top * cos - x0 * sin, top * cos - x1 * sin, bottom * cos - x0 * sin, bottom * cos - x1 * sin];
     return { x0: Math.min(...xs), x1: Math.max(...xs), top: Math.min(...ys), bottom: Math.max(...ys) };
   }
+}
+
+/** Letter-spaced type arrives as a word for each letter. Its real spaces are the wider gaps. */
+function closeUpLetters({ words, size }: Fragment): void {
+  if (words.length < 5) return;
+  const letters = words.filter(
+    ({ text, font }) => /^\p{LC}$/u.test(text) && !font.math && !font.monospace && !font.italic,
+  );
+  if (letters.length < words.length * 0.75) return;
+  const gaps = words.slice(1).map((word, index) => word.x0 - (words[index] as Word).x1);
+  const usual = gaps.toSorted((a, b) => a - b)[gaps.length >> 1] as number;
+  // With even gaps as wide as a space, it may be a row of single letters.
+  if (usual > size * 0.24 && !gaps.some((gap) => gap > usual + size * 0.2)) return;
+  for (const [index, gap] of gaps.entries()) (words[index + 1] as Word).spaced &&= gap > usual + size * SPACE;
 }
 
 function isDropCap({ words, x1, y, size }: Fragment, next: Word): boolean {

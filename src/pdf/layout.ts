@@ -1,6 +1,7 @@
 import { readAlignedTable } from './aligned-tables.js';
 import { extent, type Item, splitColumns } from './columns.js';
 import { findFurniture } from './furniture.js';
+import { withoutLineNumbers } from './line-numbers.js';
 import { buildLines, isSuperscript } from './lines.js';
 import { addDrawnBullets, markEntries } from './markers.js';
 import { extractGrids } from './ruled-tables.js';
@@ -54,7 +55,7 @@ function layOutLayer({ fragments, rules, dots }: Layer, page: number, bodySize: 
   const { grids, rest } = extractGrids(fragments, rules);
   const columns: Column[] = [];
   const notes: Column[] = [];
-  for (const items of splitColumns([...rest, ...grids], bodySize)) {
+  for (const items of splitColumns([...withoutLineNumbers(rest), ...grids], bodySize)) {
     const rows = toRows(items);
     const start = findFootnotes(rows, rules, bodySize);
     if (start > 0) columns.push(createColumn(page, rows.slice(0, start), aside));

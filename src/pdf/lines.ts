@@ -70,7 +70,7 @@ export function share(line: Line, test: (word: Word) => boolean): number {
 /** Whether a line is set in bold, apart from its code and formulas, which often have no bold face. */
 export function isBold(line: Line): boolean {
   return (
-    line.words.some(({ font }) => font.bold) &&
+    line.words.some(({ font, text }) => font.bold && /[\p{L}\d]/u.test(text)) &&
     share(line, ({ font, text }) => font.bold || font.monospace || font.math || !/\p{L}/u.test(text)) > 0.95
   );
 }

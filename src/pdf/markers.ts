@@ -46,7 +46,8 @@ export function markEntries(lines: Line[]): Set<Line> {
   if (entries.size >= 3 || (entries.size > 0 && entries.size + numbered.length > lines.length / 2)) {
     for (const line of numbered) {
       const number = line.words.at(-1) as Word;
-      Object.assign(line, createLine([...line.words.slice(0, -1), { ...number, text: '…' }, number]));
+      const title = line.words.slice(0, line.words.slice(0, -1).findLastIndex(({ text }) => text !== '.') + 1);
+      Object.assign(line, createLine([...title, { ...number, text: '…' }, number]));
       entries.add(line);
     }
   }

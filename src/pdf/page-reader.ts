@@ -56,6 +56,8 @@ export async function createPageReader(
       painter.run(operator, args);
     }
     page.cleanup();
-    return painter.finish(number);
+    // PDF.js stops quietly at an error in a page's content.
+    const isCut = fnArray.lastIndexOf(pdfjs.OPS.beginText) > fnArray.lastIndexOf(pdfjs.OPS.endText);
+    return { number, isCut, ...painter.finish() };
   };
 }

@@ -1,7 +1,7 @@
 import { UNKNOWN } from './characters.js';
 import type { PdfGlyph, Typeface } from './fonts.js';
 import { LayerBuilder, type Link } from './layer-builder.js';
-import { IDENTITY, type Matrix, multiply } from './matrix.js';
+import { IDENTITY, type Matrix, multiply, transformBox } from './matrix.js';
 import type { PdfJs } from './open.js';
 import { addPath, type Shapes } from './shapes.js';
 import type { Box, Page } from './types.js';
@@ -33,6 +33,7 @@ export class Painter {
   #state: State;
   #lineMatrix = IDENTITY;
   #advance = 0;
+  #clipsNext = false;
   #unreadable = 0;
 
   constructor(canvas: Canvas) {
@@ -52,6 +53,7 @@ export class Painter {
       case ops.paintFormXObjectBegin:
         this.#saved.push({ ...state });
         if (args?.[0]) state.matrix = multiply(state.matrix, args[0]);
+        if (args?.[1]) this.#clip(args[1]);
         break;
       case ops.restore:
       case ops.paintFormXObjectEnd:
@@ -110,7 +112,13 @@ export class Painter {
       case ops.endMarkedContent:
         this.#hidden.pop();
         break;
+      case ops.clip:
+      case ops.eoClip:
+        this.#clipsNext = true;
+        break;
       case ops.constructPath:
+        if (this.#clipsNext && args[2]) this.#clip(args[2]);
+        this.#clipsNext = false;
         if (args[0] !== ops.endPath && args[1][0]) {
           addPath(this.#shapes, args[1][0], args[0] !== ops.fill && args[0] !== ops.eoFill, state.matrix);
         }
@@ -118,7 +126,7 @@ export class Painter {
     }
   }
 
-  finish(number: number): Page {
+  finish(): Pick<Page, 'layers' | 'unreadable'> {
     const count = (layers: LayerBuilder[]) => layers.reduce((sum, layer) => sum + layer.glyphCount, 0);
     const visible = [...this.#visible.values()];
     const invisible = [...this.#invisible.values()];
@@ -128,7 +136,13 @@ export class Painter {
       .sort((a, b) => b.glyphCount - a.glyphCount)
       .map((layer) => layer.finish(this.#shapes.rules, this.#shapes.dots))
       .filter((layer) => layer.fragments.length > 0);
-    return { number, layers, unreadable: this.#unreadable };
+    return { layers, unreadable: this.#unreadable };
+  }
+
+  #clip(rectangle: Iterable<number>): void {
+    const { clip, matrix } = this.#state;
+    const { top, bottom } = transformBox(matrix, rectangle);
+    this.#state.clip = { top: Math.max(top, clip.top), bottom: Math.min(bottom, clip.bottom) };
   }
 
   #move(x: number, y: number): void {
@@ -137,7 +151,7 @@ export class Painter {
   }
 
   #show(glyphs: (PdfGlyph | number)[]): void {
-    const { typeface, fontSize, characterSpacing, wordSpacing, stretch, rise, mode, matrix } = this.#state;
+    const { typeface, fontSize, characterSpacing, wordSpacing, stretch, rise, mode, matrix, clip } = this.#state;
     // A font that failed to load has no glyphs.
     if (!typeface) this.#unreadable += 10;
     if (!typeface || !fontSize) return;
@@ -153,12 +167,17 @@ export class Painter {
     const height = Math.abs((fontSize * (a * d - b * c)) / Math.hypot(a, b));
     const font = mode === FILL_AND_STROKE ? typeface.stroked : typeface.font;
     const spacing = typeface.vertical ? -characterSpacing : characterSpacing;
-    // Distiller also uses character spacing for the gap between two words or cells, in a short string.
-    const tracking = glyphs.length > 3 && spacing > 0 && spacing < fontSize * 0.4 ? spacing * stepX : 0;
+    // Distiller also uses character spacing for the gaps between words: in a short string, or taking it back within them.
+    const isTakenBack = (glyph: PdfGlyph | number) => typeof glyph === 'number' && glyph * fontSize > spacing * 700;
+    const isTracked = spacing > 0 && spacing < fontSize * 0.4 && glyphs.length > 3 && !glyphs.some(isTakenBack);
+    const tracking = isTracked ? spacing * stepX : 0;
     if (!(height > 0 && Number.isFinite(height + startX + startY))) return;
 
     for (const glyph of glyphs) if (typeof glyph !== 'number') typeface.read(glyph);
     const size = height * typeface.emScale;
+    // A line that is clipped away is not shown. One that only runs out of its box sideways is worth having whole.
+    const middle = originY + d * fontSize * typeface.emScale * 0.3;
+    const isShown = sin !== 0 || (middle > clip.top - 1 && middle < clip.bottom + 1);
     for (const glyph of glyphs) {
       if (typeof glyph === 'number') {
         this.#advance += ((typeface.vertical ? glyph : -glyph) * fontSize) / 1000;
@@ -167,9 +186,9 @@ export class Painter {
       const character = typeface.read(glyph);
       const width = (typeface.vertical ? -(glyph.vmetric?.[0] ?? -1000) : glyph.width) * typeface.widthScale * fontSize;
       const x0 = startX + this.#advance * stepX;
-      if (character.text === UNKNOWN && !font.math) this.#unreadable++;
-      // In a mathematical font, a glyph without a character is a piece of a large bracket.
-      if (character.text !== UNKNOWN || !font.math) {
+
+      if (isShown) {
+        if (character.text === UNKNOWN) this.#unreadable++;
         layer.add({ character, font, x0, x1: x0 + width * stepX, y: startY + this.#advance * stepY, size, tracking });
       }
       this.#advance += width + spacing + (glyph.isSpace ? wordSpacing : 0);
@@ -192,6 +211,7 @@ type State = ReturnType<typeof initialState>;
 function initialState(matrix: Matrix) {
   return {
     matrix,
+    clip: { top: -Infinity, bottom: Infinity },
     typeface: undefined as Typeface | undefined,
     fontSize: 0,
     leading: 0,

@@ -1,6 +1,6 @@
 import { extent } from './columns.js';
 import { buildLines, groupRows } from './lines.js';
-import type { Box, Cells, Fragment, Grid, Word } from './types.js';
+import type { Box, Cells, Fragment, Grid, Line, Word } from './types.js';
 
 /** Rules this close are one rule, or meet. */
 const SNAP = 3;
@@ -141,12 +141,22 @@ function fillCells(fragments: Fragment[], frame: Frame, xs: number[], ys: number
   const used = xs.slice(1).map((_, column) => rows.some((row) => row[column]?.length));
   const cells = rows.map((row) => row.filter((_, column) => used[column]));
   const all = cells.flat();
+  const full = cells.filter((row) => row.filter((cell) => cell.length > 0).length > 1);
   const isTable =
-    cells.length > 1 &&
-    cells.some((row) => row.filter((cell) => cell.length > 0).length > 1) &&
+    full.length > 1 &&
+    full.filter(isCutThrough).length <= full.length / 2 &&
     all.filter((cell) => cell.length > 0).length > all.length * 0.3 &&
     all.every((cell) => cell.length <= MAX_CELL_LINES);
   return isTable ? cells : undefined;
+}
+
+/** Whether two cells are only a space apart, as when the edge of some box lies behind running text. */
+function isCutThrough(row: Line[][]): boolean {
+  const lines = row.flatMap((cell) => cell.slice(0, 1));
+  return lines.slice(1).every((line, index) => {
+    const gap = line.x0 - (lines[index] as Line).x1;
+    return gap > 0 && gap < line.size * (line.words[0]?.font.monospace ? 0.62 : 0.35);
+  });
 }
 
 function middle({ y, size }: Fragment): number {

@@ -1,7 +1,7 @@
 import { append, createElement, createText, type Element } from '../tree/nodes.js';
 import { Hyphens } from './hyphens.js';
 import { inlineNodes } from './inline.js';
-import { createLine } from './lines.js';
+import { createLine, isBold, isCode } from './lines.js';
 import { listingText } from './listing.js';
 import type { Block, Cells, Line, Paragraph, Word } from './types.js';
 
@@ -61,11 +61,19 @@ function blockElement(block: Block, hyphens: Hyphens): Element {
 }
 
 function tableElement(cells: Cells, hyphens: Hyphens): Element {
+  // A list of terms, or the rest of a table from the page before, starts with an ordinary row.
+  const [head = [], second = []] = cells;
+  const startsWithCode = (row: Line[][]) => row[0]?.[0] !== undefined && isCode(row[0][0]) && !isBold(row[0][0]);
+  const hasHead =
+    head.flat().some(isBold) ||
+    !((startsWithCode(head) && startsWithCode(second)) || head.some((cell) => cell.length > 3));
   const rows = cells.map((row, index) =>
     createElement(
       'tr',
       {},
-      row.map((lines) => createElement(index === 0 ? 'th' : 'td', {}, inlineNodes(lines, hyphens, index === 0))),
+      row.map((lines) =>
+        createElement(hasHead && index === 0 ? 'th' : 'td', {}, inlineNodes(lines, hyphens, hasHead && index === 0)),
+      ),
     ),
   );
   return createElement('table', {}, rows);

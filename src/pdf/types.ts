@@ -68,6 +68,8 @@ export interface Page {
   layers: Layer[];
   /** How many glyphs have no known character. */
   unreadable: number;
+  /** Whether its content breaks off. */
+  isCut: boolean;
 }
 
 export interface Paragraph {
