@@ -38,8 +38,8 @@ const unsupported = (type: string) =>
 export const maxBodyBytes = (settings: ReaderSettings) => Math.floor(settings.maxBodyMb * MB);
 
 /** The most bytes that a response may decompress to, and the error for more. */
-export function sizeLimit(response: Response, settings: ReaderSettings) {
-  const forHtml = HTML_TYPE.test(mediaTypeOf(response)) && settings.maxHtmlBytes < maxBodyBytes(settings);
+export function sizeLimit(settings: ReaderSettings, response?: Response) {
+  const forHtml = response && HTML_TYPE.test(mediaTypeOf(response)) && settings.maxHtmlBytes < maxBodyBytes(settings);
   const message = forHtml
     ? `The page has more than ${settings.maxHtmlBytes} bytes of HTML. Read a smaller page, or raise PAGEWELL_MAX_HTML_BYTES.`
     : `The response is larger than ${settings.maxBodyMb} MB. Read a smaller page, or raise PAGEWELL_MAX_BODY_MB.`;
@@ -58,7 +58,7 @@ export async function readBody(response: Response, settings: ReaderSettings): Pr
       `A private address may return only HTML or Markdown, and this is ${quote(type || 'untyped')}. The user can open it with ALLOW_LOCAL_FETCH.`,
     );
   }
-  const limit = sizeLimit(response, settings);
+  const limit = sizeLimit(settings, response);
   // A type can be wrong (TypeScript is often served as video/mp2t), so the first bytes have the last word.
   const suspect = BINARY_TYPE.test(type);
   const tooLarge = () => (suspect ? unsupported(type) : limit.error());
