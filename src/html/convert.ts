@@ -1,15 +1,18 @@
 import type { Conversion, ConversionOptions } from '../document/types.js';
 import { writeMarkdown } from '../markdown/write.js';
 import { extractArticle } from './extract/index.js';
+import { findObstacle } from './obstacles/index.js';
 import { preparePage } from './prepare.js';
 
 export { preparePage } from './prepare.js';
 
 export function convertHtmlPage(html: string, url: string | undefined, options: ConversionOptions): Conversion {
-  const { root, body, metadata, baseUrl } = preparePage(html, url, options);
-  const extracts = options.mode === 'article' && !options.selector;
-  const warnings = extracts ? extractArticle(body, { metadata, root, url }) : [];
+  const { root, body, metadata, baseUrl, warnings } = preparePage(html, url, options);
+  const isSelected = Boolean(options.selector?.trim());
+  if (options.mode === 'article' && !isSelected) warnings.push(...extractArticle(body, { metadata, root, url }));
   const { markdown, headings, links } = writeMarkdown(body, { baseUrl, links: options.links, images: options.images });
   if (markdown === '') warnings.push('The page has no readable content.');
-  return { document: { markdown, metadata, headings, links, source: 'html', warnings } };
+  // What a selector picked is short because it was asked to be.
+  const obstacle = isSelected && markdown !== '' ? undefined : findObstacle({ root, html, metadata, markdown });
+  return { document: { markdown, metadata, headings, links, source: 'html', warnings }, ...(obstacle && { obstacle }) };
 }

@@ -1,6 +1,7 @@
 import type { ConversionOptions, Metadata } from '../document/types.js';
 import type { Element } from '../tree/nodes.js';
 import { assemble, findBaseUrl } from './assemble.js';
+import { recoverEmbeddedContent } from './embedded/index.js';
 import { readMetadata } from './metadata.js';
 import { parsePage } from './parse.js';
 import { applySelection } from './select.js';
@@ -12,6 +13,7 @@ export interface PreparedPage {
   body: Element;
   metadata: Metadata;
   baseUrl: string | undefined;
+  warnings: string[];
 }
 
 /** Everything that comes before extraction. */
@@ -22,9 +24,10 @@ export function preparePage(
 ): PreparedPage {
   const page = parsePage(html);
   assemble(page);
+  const warnings = recoverEmbeddedContent(page.root, html);
   const baseUrl = findBaseUrl(page, url);
   const metadata = readMetadata(page.root, baseUrl);
   applySelection(page.body, options);
   normalizeWidgets(page, url);
-  return { root: page.root, body: page.body, metadata, baseUrl };
+  return { root: page.root, body: page.body, metadata, baseUrl, warnings };
 }

@@ -69,7 +69,7 @@ class Context {
         const text = this.source.slice(start, end);
         if (text.includes('](') || (text.endsWith(']') && this.source[end] === '(')) return true;
         if (this.source[0] === '[' && text.includes(']:')) return true;
-        return inLink && /[[\]]/.test(text.replace(/\[[^[\]]*\]/g, ''));
+        return inLink && /[[\]]/.test(text.replace(/\[(?!\^)[^[\]]*\]/g, ''));
       }),
     );
 }

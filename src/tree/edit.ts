@@ -37,8 +37,9 @@ export function become(element: Element, name: string, children: Node[], attribu
   setChildren(element, children);
 }
 
+/** Later steps leave it be, whatever its classes said. */
 export function becomeText(element: Element, text: string): void {
-  become(element, 'span', [createText(text)]);
+  become(element, 'span', [createText(text)], { '#shown': '' });
 }
 
 export function prepend(parent: Element, child: Node): void {

@@ -29,7 +29,7 @@ function findTitle(box: Element): Element | undefined {
   return undefined;
 }
 
-/** AsciiDoc lays the box out as a table of an icon and the content. */
+/** AsciiDoc and DocBook lay the box out as a table of an icon and the content. */
 function unwrapTable(box: Element): void {
   const table = find(box, ({ name }) => name === 'table', 1);
   const cells =
@@ -38,10 +38,11 @@ function unwrapTable(box: Element): void {
       : [];
   if (!table || cells.length > 3 || childElements(box).length > 1) return;
   for (const cell of cells) {
+    if (classMatches(cell, /^icon$/) || cell.name === 'th') cell.attributes.class = 'title';
     cell.name = 'div';
-    if (classMatches(cell, /^icon$/) || (cell.attributes.align === 'left' && shortText(cell, 20)))
-      cell.attributes.class = 'title';
   }
+  // DocBook has both an icon and a title.
+  if (cells.length === 3) cells.shift();
   table.name = 'div';
   setChildren(table, cells);
 }

@@ -11,8 +11,9 @@ const PATTERNS = {
   readerOnly:
     /(?:^|[-_])(?:sr-only|visually-?hidden|screen-?reader(?:-text|-only)?|offscreen|show-for-sr|element-invisible)$/,
   furniture:
-    /^(?:mw-editsection|viewcode-link|mw-cite-backlink|twoslash-popup-container|material-(?:icons|symbols)(?:-\w+)?|copybutton|zeroclipboard-container|mathjax_preview|line-numbers-(?:wrapper|rows))$/,
-  author: /^(?:(?:comment|post|message)[-_]+)?(?:author|user-?name(?:-coloured)?|creator|hnuser|poster|user-details)$/,
+    /^(?:mw-editsection|bbcodeblock-expandlink|viewcode-link|mw-cite-backlink|twoslash-popup-container|material-(?:icons|symbols)(?:-\w+)?|copybutton|zeroclipboard-container|mathjax_preview|line-numbers-(?:wrapper|rows))$/,
+  author:
+    /^(?:(?:comment|post|message|ipsentry|cauthorpane)[-_]+)?(?:author|user-?name(?:-coloured)?|creator|hnuser|poster|user-details)$/,
   signature: /^sig$/,
   styled:
     /^(?:line-through|strike(?:through)?|text-decoration-line-through|(?:d-)?block|(?:d-|inline-)?flex|grid|whitespace-pre-(?:wrap|line))$/,

@@ -2,9 +2,10 @@ import type { Element, Node } from '../../tree/nodes.js';
 import { classMatches, hasText } from '../../tree/search.js';
 import { BLOCKS } from '../../tree/tags.js';
 
-const GUTTER = /line-?(?:no|num)|gutter|(?:^|[\s_-])(?:lnt?|gl|nums?|ln-n|numbers|number-line)(?:$|[\s_-])/i;
+const GUTTER =
+  /line[-_]?(?:no|num)|gutter|(?:^|[\s_-])(?:lnt?|gl|nums|ln-n|ln-numbers|(?:blob|ln|code)-num)(?:$|[\s_])/i;
 const LINE = /(?:^|\s)(?:(?:token|code|ec|cm|view|code-block|hljs)[-_]+)?line(?:\s|$)|giallo-l/;
-const CONTROL = /(?:^|[\s_-])(?:copy(?:-?(?:button|btn|code))?|toolbar|tooltip)(?:$|[\s_])/i;
+const CONTROL = /(?:^|[\s_-])(?:copy(?:-?(?:button|btn|code))?|toolbar)(?:$|[\s_])/i;
 
 /** Whether its text is at most line numbers. */
 export function holdsOnlyNumbers(node: Node): boolean {
@@ -19,7 +20,7 @@ export function isGutter(element: Element): boolean {
     /user-select: ?none/.test(attributes.style ?? '') ||
     classMatches(element, /select-none/);
   // A line can carry such a class too, and its code can be a bare number.
-  return isMarked && element.name !== 'code' && !isLine(element) && holdsOnlyNumbers(element);
+  return isMarked && element.name !== 'code' && !classMatches(element, LINE) && holdsOnlyNumbers(element);
 }
 
 export function isLine(element: Element): boolean {
@@ -40,6 +41,7 @@ class CodeReader {
   private atLineStart = true;
   /** A line element has ended. A newline that follows it in the source is the same line end. */
   private justEnded = false;
+  private endedBlock = false;
 
   get text(): string {
     return this.pieces.join('').replaceAll('\xa0', ' ');
@@ -75,6 +77,8 @@ class CodeReader {
   private read(element: Element, preformatted: boolean): void {
     const { name } = element;
     if (name === 'br') {
+      // After a line that is a block, a break is a blank line. After one that is a span, it is that line's end.
+      if (this.endedBlock) this.justEnded = false;
       this.add('\n');
       return;
     }
@@ -91,6 +95,7 @@ class CodeReader {
         isLine(element) ||
         (name === 'div' && element.children.length === 0 && !element.attributes.class));
     if (endsLine && (!this.atLineStart || isBlankLine)) this.endLine();
+    this.endedBlock = isBlock;
   }
 }
 

@@ -24,15 +24,19 @@ const CONTROL_TEXT =
 const FILE_NAME = /^[\w@~./\\[\]()+$-]*[./][\w[\]-]+$/;
 const MAX_WRAPPERS = 5;
 const MAX_TITLE_CHARS = 120;
+const MAX_BAR_CHARS = 40;
 
 const isPre = ({ name }: Element) => name === 'pre';
 const isInPre = (element: Element) => findAncestor(element, isPre) !== undefined;
 
 /** Drops the number cells of a table that only sets code beside its gutter. False for any other table. */
 function stripGutterTable(table: Element): boolean {
-  const first = find(table, ({ name }) => name === 'td' || name === 'th', 3);
-  if (first?.name !== 'td' || !holdsOnlyNumbers(first)) return false;
+  const first = find(table, ({ name }) => name === 'td', 3);
+  if (!first || !holdsOnlyNumbers(first)) return false;
   const rows = rowsOf(table).map(cellsOf);
+  // Pygments can put the file's name in a row of its own.
+  const title = rows.length === 2 && rows[0]?.length === 1 ? (rows.shift()?.[0]?.children ?? []) : [];
+  if (rows[0]?.[0] !== first) return false;
   if (!rows.every((cells) => cells.length > 1 && cells.length < 4 && cells.slice(0, -1).every(holdsOnlyNumbers)))
     return false;
   const code = rows[0]?.at(-1) as Element;
@@ -42,7 +46,8 @@ function stripGutterTable(table: Element): boolean {
     [table, code].some((part) => classMatches(part, /highlight|hljs|blob-code|crayon|^code$/));
   if (!isMarked && !isInPre(table)) return false;
   for (const cells of rows) for (const cell of cells.slice(0, -1)) discard(cell);
-  if (rows.length === 1 && find(code, isPre) && !isInPre(table)) become(table, 'div', code.children, table.attributes);
+  if (rows.length === 1 && find(code, isPre) && !isInPre(table))
+    become(table, 'div', [...title, ...code.children], table.attributes);
   return true;
 }
 
@@ -175,7 +180,21 @@ function findLanguage(block: Element, wrappers: Element[]): string | undefined {
   return undefined;
 }
 
+/** Chat sites put a whole frame inside the `pre`: a bar with the language and buttons, then the `code`. */
+function dropInnerBar(pre: Element): void {
+  const code = find(pre, ({ name }) => name === 'code', 4);
+  if (code?.parent?.name !== 'div' || isLine(code.parent)) return;
+  for (let inner = code; inner !== pre && inner.parent; inner = inner.parent) {
+    for (const other of childElements(inner.parent)) {
+      const isBar =
+        other !== inner && other.name === 'div' && !isLine(other) && !find(other, ({ name }) => name === 'code');
+      if (isBar && inner.parent.children.length < 5 && shortText(other, MAX_BAR_CHARS)) discard(other);
+    }
+  }
+}
+
 function normalizeBlock(block: Element): void {
+  if (isPre(block)) dropInnerBar(block);
   if (classMatches(block, /view-lines/)) {
     // Monaco reuses its line elements, and only their offsets give the order.
     const top = ({ attributes }: Element) => Number(/top: ?(\d+)/.exec(attributes.style ?? '')?.[1] ?? 0);
@@ -227,7 +246,6 @@ function normalizeBlock(block: Element): void {
 }
 
 export function normalizeCode({ found }: Survey): void {
-  for (const element of found.furniture) discard(element);
   for (const pre of found.pre) if (pre.name[0] !== '#') pre.name = 'pre';
   const lineTables = found.table.filter(
     (table) => table.name === 'table' && stripGutterTable(table) && table.name === 'table',

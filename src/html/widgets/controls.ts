@@ -7,7 +7,7 @@ import type { Survey } from './survey.js';
 const CHORE =
   /^(?:[×✕✖x+−-]|close|dismiss|copy(?: \w+){0,3}|copied!?|(?:read|show|see|view) (?:more|less)|expand|collapse|menu|toggle .*|prev(?:ious)?|next)$/i;
 /** Longer lists, of countries or years, are given by their chosen option alone. */
-const MAX_OPTIONS = 20;
+const MAX_OPTIONS = 40;
 
 function pad(element: Element): void {
   prepend(element, createText(' '));
@@ -54,7 +54,9 @@ function normalizeInput(input: Element): void {
     type.toLowerCase() === 'checkbox' && !/toggle|toctree/.test(classes)
       ? findAncestor(input, ({ name }) => name === 'li', 4)
       : undefined;
-  if (item && opensItem(item, input)) item.attributes['#task'] = checked === undefined ? 'open' : 'done';
+  // A menu's tree folds with checkboxes too.
+  if (item && opensItem(item, input) && !findAncestor(item, ({ name }) => name === 'nav' || name === 'aside'))
+    item.attributes['#task'] = checked === undefined ? 'open' : 'done';
   // A read-only field shows something to copy, such as a command.
   if (type === 'text' && readonly !== undefined && value) become(input, 'code', [createText(value)]);
   else discard(input);

@@ -27,6 +27,7 @@ function isReference(link: Element): boolean {
   if (/backlink|backref/.test(`${attributes.class} ${attributes.role}`)) return false;
   return (
     parent?.name === 'sup' ||
+    /#_?(?:ftn|edn|fn|footnote)[-:_]?\d+$/.test(attributes.href ?? '') ||
     /noteref|footnote/i.test(`${attributes.class} ${attributes.role}`) ||
     !!find(link, ({ name }) => name === 'sup', 1)
   );
@@ -39,7 +40,7 @@ function noteAt(target: Element, { siblings }: Survey): Element | undefined {
   // Docutils and texinfo put the marker in a term or heading of its own, and the text after it.
   if ((note.name === 'dt' || HEADINGS.has(note.name)) && markerOf(note)) {
     const text = siblings.beside(note, 1);
-    if (!text || !NOTE_WORDS.test(describe(target))) return undefined;
+    if (!text || !NOTE_WORDS.test(`${describe(target)} ${note.parent?.attributes.class}`)) return undefined;
     discard(note);
     return text;
   }

@@ -1,5 +1,5 @@
-import { wrapChildren } from '../../tree/edit.js';
-import type { Element } from '../../tree/nodes.js';
+import { discard, wrapChildren } from '../../tree/edit.js';
+import { append, createElement, type Element } from '../../tree/nodes.js';
 import { classMatches, find, findAncestor, findOutermost, shortText } from '../../tree/search.js';
 import { HEADINGS } from '../../tree/tags.js';
 import { fragmentOf } from './fragments.js';
@@ -27,6 +27,12 @@ function normalizeLink(link: Element, survey: Survey): void {
     link.children = [];
   // A bare `#` is a script's button, and leads nowhere.
   if (link.attributes.href === '#') link.attributes.href = undefined;
+  // GitHub puts a heading's anchor after it.
+  const before = isMark && isPermalink && !heading ? survey.siblings.beside(link, -1) : undefined;
+  if (before && isHeading(before)) {
+    append(before, createElement('a', { id: link.attributes.id }));
+    discard(link);
+  }
   if (!heading || fragment === undefined) return;
   link.attributes.href = undefined;
   if (!survey.ids.has(fragment)) link.attributes.name ??= fragment;

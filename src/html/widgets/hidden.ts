@@ -1,6 +1,7 @@
 import { discard, setChildren } from '../../tree/edit.js';
-import { type Element, textOf } from '../../tree/nodes.js';
-import { classMatches, find, findOutermost, hasText, shortText } from '../../tree/search.js';
+import type { Element } from '../../tree/nodes.js';
+import { classMatches, find, findOutermost, hasText } from '../../tree/search.js';
+import { canBeRevealed, createWholePageTest } from './revealed.js';
 import type { Survey } from './survey.js';
 
 const MAY_HIDE = /none|hidden|collapse|transparent|opacity|font|clip|scale|-\d{3}|color/i;
@@ -11,13 +12,9 @@ const FAR_OFF = /^-(?:\d{4,}|999)(?:\.\d+)?[a-z]+$|^-\d{3}(?:r?em|vw)$/;
 /** Shown at some screen width, on hover, or in print. */
 const SHOWN_SOMETIMES =
   /:!?(?:block|flex|grid|inline|table|contents|visible|not-sr-only|list-item)|\bd-(?:sm|md|lg|xl|xxl|print)-(?!none)/;
-const COLLAPSIBLE =
-  /accordion|collaps|spoiler|answer|faq|expand|(?:read|show|see|view)[-_]?more|more[-_]?(?:text|content|info)|toggle|disclosure|carousel|slide|tab[-_]?(?:pane|content)|transcript|truncat|full[-_]?(?:text|desc)/i;
 const ENTERS_LATER = /\b(?:wow|aos)\b|fade|anim|reveal|transition|lazy|framer/i;
-const REVEAL_LABEL =
-  /^(?:(?:read|show|see|view) (?:more|all|full|answer|solution|details)|more\b|expand|reveal|spoiler)/i;
 
-export function parseStyle(style: string): Map<string, string> {
+function parseStyle(style: string): Map<string, string> {
   const declarations = new Map<string, string>();
   for (const declaration of style
     .toLowerCase()
@@ -78,58 +75,14 @@ function isIllegible(element: Element, style: Map<string, string>): boolean {
   return color !== '' && color !== 'inherit' && color !== 'initial' && color === normalizeColor(background);
 }
 
-function isToggle(element: Element): boolean {
-  const { name, attributes } = element;
-  if (
-    attributes['aria-expanded'] !== undefined ||
-    /collapse/.test(attributes['data-toggle'] ?? attributes['data-bs-toggle'] ?? '')
-  )
-    return true;
-  return (
-    (name === 'button' || name === 'a' || attributes.onclick !== undefined) &&
-    REVEAL_LABEL.test(shortText(element, 40) ?? '')
-  );
-}
-
-function canBeRevealed(element: Element, survey: Survey): boolean {
-  const { attributes, parent } = element;
-  if (attributes['#shown'] !== undefined || attributes.hidden?.toLowerCase() === 'until-found') return true;
-  if (attributes.id !== undefined && survey.controlledIds.has(attributes.id)) return true;
-  if (element.name === 'dialog' || /dialog|tooltip|alert|status/.test(attributes.role ?? '')) return false;
-  if ((attributes['x-show'] ?? attributes['v-show'] ?? attributes['x-cloak'] ?? attributes['v-cloak']) !== undefined)
-    return true;
-  if (/^(?:closed|inactive)$/.test(attributes['data-state'] ?? '')) return true;
-  if (attributes.role === 'region' && attributes['aria-labelledby']) return true;
-  if (classMatches(element, COLLAPSIBLE) || COLLAPSIBLE.test(attributes.id ?? '')) return true;
-  const [before, after] = [survey.siblings.beside(element, -1), survey.siblings.beside(element, 1)];
-  // A toggle that names its target says nothing about its neighbours.
-  const togglesNeighbour = (control: Element) =>
-    isToggle(control) && !survey.ids.has(control.attributes['aria-controls'] ?? '');
-  if (before && (togglesNeighbour(before) || (before.children.length < 8 && find(before, togglesNeighbour, 2))))
-    return true;
-  if (after && togglesNeighbour(after) && after.attributes['aria-expanded'] === undefined) return true;
-  const isAfterTitle =
-    before !== undefined &&
-    (before.name === 'button' ||
-      classMatches(before, /question|title|head|toggle|trigger/i) ||
-      /^(?:h\d|dt)$/.test(before.name));
-  return isAfterTitle && [before, parent, parent?.parent].some((near) => near && classMatches(near, COLLAPSIBLE));
-}
-
 /** Drops what no reader can see or reveal. */
 export function dropHidden(survey: Survey): void {
-  const { found, page } = survey;
+  const { found } = survey;
   for (const link of found.fragmentLink) {
     const href = link.attributes.href ?? '';
     if (href[0] === '#') survey.controlledIds.add(href.slice(1));
   }
-  let pageLength: number | undefined;
-  /** Some sites hide the whole page until their scripts have loaded. */
-  const isWholePage = (element: Element) => {
-    if (element.name !== 'main' && !find(element, ({ name }) => name === 'h1' || name === 'main')) return false;
-    pageLength ??= textOf(page.body).length;
-    return textOf(element).length > pageLength / 2;
-  };
+  const isWholePage = createWholePageTest(survey);
   const hide = (element: Element, survivors: Element[] = []) => {
     if (canBeRevealed(element, survey) || isWholePage(element)) return;
     if (survivors.length > 0) setChildren(element, survivors);
@@ -142,6 +95,7 @@ export function dropHidden(survey: Survey): void {
       classMatches(element, SHOWN_SOMETIMES) || /display\s*:\s*(?:block|flex|inline)/.test(attributes.style ?? '');
     if (!isShown && !(name === 'dialog' && attributes.open !== undefined)) hide(element);
   }
+  for (const element of found.furniture) if (element.attributes['#shown'] === undefined) discard(element);
   for (const element of found.readerOnly) {
     if (
       element.attributes['#shown'] === undefined &&

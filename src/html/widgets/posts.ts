@@ -1,13 +1,14 @@
 import { prepend, wrapChildren } from '../../tree/edit.js';
 import { createElement, createText, type Element } from '../../tree/nodes.js';
-import { classMatches, find, findAncestor, shortText } from '../../tree/search.js';
+import { classMatches, find, findAncestor, findOutermost, shortText } from '../../tree/search.js';
 import { BLOCKS, HEADINGS } from '../../tree/tags.js';
 import type { Survey } from './survey.js';
 
 const POST =
-  /(?:^|\s)(?:(?:crawler|topic|forum)-post|post|comment|message|answer|question|comtr|reply|postbit\w*|postcontainer|ipsComment|timeline-comment|ItemComment)(?:\s|$)/;
+  /(?:^|\s)(?:(?:crawler|topic|forum)-post|post|comment|message|answer|question|comtr|reply|postbit\w*|postcontainer|ipsComment|ipsEntry|timeline-comment|ItemComment)(?:\s|$)/;
 const MAX_NAME_CHARS = 60;
 const MAX_BYLINE_CHARS = 160;
+const MAX_CARD_CHARS = 400;
 
 const isPost = (element: Element) =>
   classMatches(element, POST) ||
@@ -35,7 +36,12 @@ export function normalizePosts({ found }: Survey): void {
   for (const author of new Set(authors.values())) {
     const block = BLOCKS.has(author.name) ? author : findAncestor(author, ({ name }) => BLOCKS.has(name));
     const header = block && shortText(block, MAX_BYLINE_CHARS) !== undefined ? block : author;
-    if (HEADINGS.has(header.name)) header.name = 'div';
+    // Forums set names and ranks as headings, which would crowd the outline.
+    const card = findAncestor(header, (above) => classMatches(above, /user|author|profile/i) && !isPost(above), 2);
+    const isHeading = ({ name }: Element) => HEADINGS.has(name);
+    const headings =
+      card && shortText(card, MAX_CARD_CHARS) ? findOutermost(card, isHeading) : [header].filter(isHeading);
+    for (const heading of headings) heading.name = 'div';
     header.attributes['#widget'] ??= 'post-header';
     const label = find(author, ({ name }) => name === 'a' || BLOCKS.has(name))
       ? find(author, (inner) => inner.name === 'a' && !!shortText(inner, MAX_NAME_CHARS))

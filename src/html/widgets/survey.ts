@@ -85,6 +85,9 @@ function noteAttributes(element: Element, survey: Survey): void {
         break;
       case 'role': {
         const kind = KINDS_BY_ROLE.get(value);
+        // Custom elements can keep their tab list in a shadow tree that the page does not have.
+        if (value === 'tab' && element.name.includes('-') && element.parent?.attributes.role === undefined)
+          note(found.tabList, element.parent as Element);
         if (kind) note(found[kind], element);
         break;
       }
