@@ -1,12 +1,14 @@
 import { blocksOf, cutPoint, type Range } from './blocks.js';
 import type { Section } from './sections.js';
 
-/** A passage stops taking blocks at this size, and no single block gives one of more than twice this. */
+/** A passage of prose stops taking blocks at this size. A block of more than twice this is split. */
 const TARGET_CHARS = 700;
 const MAX_TERM_CHARS = 400;
 
 /** A line that names what follows it: a definition's term, a tab's label, a signature. */
-const TERM = /^[ \t]*(?:\*\*[^\n]*\*\*|<strong>[^\n]*<\/strong>|`[^`\n]+`)$/;
+const TERM = /^[ \t]*(?:\*\*[^\n]*\*\*|<strong>[^\n]*<\/strong>)$/;
+const OPTION_TERM = /^[ \t*`]*-/;
+const ONE_WORD_TERM = /^[ \t*`]*[a-z][\w-]*[*`]+$/;
 const LEADS_ON = /[:：]$/;
 const TABLE_HEAD = /^[ \t>]*\|[^\n]*\n[ \t>]*\|[ :|-]+\n/;
 const FENCE_HEAD = /^([ \t]*(?:`{3,}|~{3,}))[^\n]*\n/;
@@ -35,14 +37,18 @@ export function* passagesOf(body: string, range: Range, sections: Section[]): Ge
     while ((sections[nextSection]?.start ?? Number.POSITIVE_INFINITY) < block.end) section = sections[nextSection++];
     const text = body.slice(block.start, block.end);
     const isHeading = section !== previousSection;
-    const isTerm = !isHeading && text.length <= MAX_TERM_CHARS && TERM.test(text);
+    const isLabel = !isHeading && text.length <= MAX_TERM_CHARS && TERM.test(text);
+    // Markdown has no nested definitions, but a bare word under an option is one of its values.
+    const isValue = isLabel && term && OPTION_TERM.test(body.slice(term.start, term.end)) && ONE_WORD_TERM.test(text);
+    const isTerm = isLabel && !isValue;
     // Terms in a row are one entry's synonyms.
     const joinsTerm = isTerm && term !== undefined && term.end === open?.end && block.end - term.start <= TARGET_CHARS;
     if (isHeading) term = undefined;
     else if (isTerm) term = { start: joinsTerm && term ? term.start : block.start, end: block.end };
 
     const isLong = text.length > 2 * TARGET_CHARS;
-    const room = leadsOn || FENCE_HEAD.test(text) ? 3 * TARGET_CHARS : TARGET_CHARS;
+    // An entry reads best whole, and an example with the words that lead to it.
+    const room = term || leadsOn || FENCE_HEAD.test(text) ? 3 * TARGET_CHARS : TARGET_CHARS;
     const startsAnew =
       isHeading || (isTerm && !joinsTerm) || (isLong ? !leadsOn : open && block.end - open.start > room);
     if (open && startsAnew) {
@@ -57,7 +63,7 @@ export function* passagesOf(body: string, range: Range, sections: Section[]): Ge
     } else {
       open = { start: open?.start ?? block.start, end: block.end, section, term };
     }
-    leadsOn = isHeading || isTerm || LEADS_ON.test(text);
+    leadsOn = isHeading || isLabel || LEADS_ON.test(text);
   }
   if (open) yield open;
 }

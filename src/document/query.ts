@@ -41,11 +41,14 @@ function headingPathOf({ section }: Passage): string[] {
 const shorten = (step: string) =>
   step.length > MAX_STEP_CHARS ? `${step.slice(0, MAX_STEP_CHARS).toWellFormed()}…` : step;
 
-function labelOf(passage: Passage, { body, bodyOffset }: QueryScope): string {
+function labelOf(passage: Passage, { body, bodyOffset, sections }: QueryScope): string {
   const { start, end, term } = passage;
   const continued =
     term && term.start < start ? [searchableText(body.slice(term.start, term.end)).replace(/[*`[\]\\]/g, '')] : [];
-  const path = [...headingPathOf(passage), ...continued].map(shorten).join(' › ');
+  const headings = headingPathOf(passage);
+  // A first heading that spans the document is its title, which need not be paid for on every passage.
+  if (headings.length > 1 && sections[0]?.end === body.length) headings.shift();
+  const path = [...headings, ...continued].map(shorten).join(' › ');
   return `**§ ${escapeText(path) || 'Top'} (${start + bodyOffset}-${end + bodyOffset})**\n\n`;
 }
 

@@ -1,20 +1,32 @@
 import { setImmediate } from 'node:timers/promises';
 import { abortError } from '../errors.js';
 import type { Passage } from './passages.js';
-import { QUESTION_TERMS, searchableText, termsOf, tokensOf } from './terms.js';
+import { QUESTION_TERMS, searchableText, synonymsOf, termsOf, tokensOf } from './terms.js';
 
-// BM25's usual constants. Length counts for a little less than usual, as passages are of similar size already.
+// BM25's constants. These and the weights below were chosen on the tuning questions of bench/query.
 const SATURATION = 1.2;
 const LENGTH_WEIGHT = 0.6;
-/** What a match in the entry's term or in its heading adds, as a share of the word's weight. */
-const TERM_BONUS = 0.8;
-const HEADING_BONUS = 0.3;
+/** What a match adds, as a share of the word's weight, in an entry's term, the heading, or the first sentences. */
+const BONUS = { term: 0.6, heading: 0.3, opening: 0.3 };
+const OPENING_CHARS = 250;
+const SYNONYM_WEIGHT = 0.4;
 const QUESTION_TERM_WEIGHT = 0.15;
 const PASSAGES_BETWEEN_PAUSES = 200;
+const MAX_REMEMBERED_TOKENS = 100_000;
 
-interface Tally {
-  counts: Map<string, number>;
+interface QueryWord {
+  weight: number;
+  /** How many passages hold it. */
+  holders: number;
+}
+
+/** For each term, the query word that it stands for, and how fully. */
+type Vocabulary = Map<string, { word: QueryWord; share: number }>;
+
+interface Match {
+  passage: Passage;
   length: number;
+  hits: { word: QueryWord; frequency: number; bonus: number }[];
 }
 
 export interface Ranked {
@@ -22,72 +34,81 @@ export interface Ranked {
   score: number;
 }
 
-/** Counts the wanted terms in texts. One query needs no index, so time and memory are linear in the body. */
-function createCounter(wanted: ReadonlySet<string>) {
-  const wantedByToken = new Map<string, string[]>();
-  return (markdown: string): Tally => {
-    const counts = new Map<string, number>();
-    const tokens = tokensOf(searchableText(markdown));
-    let length = 0;
-    for (const token of tokens) {
-      let terms = wantedByToken.get(token);
-      if (!terms) {
-        terms = termsOf(token).filter((term) => wanted.has(term));
-        if (wantedByToken.size < 100_000) wantedByToken.set(token, terms);
-      }
-      for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
-      length += token.length;
-    }
-    return { counts, length };
-  };
-}
-
-function weightsOf(query: string): Map<string, number> {
+function vocabularyOf(query: string): Vocabulary {
   const terms = tokensOf(query).flatMap((token) => {
     const all = termsOf(token);
-    const pairs = all.filter((term) => [...term].length === 2 && /\P{ASCII}{2}/u.test(term));
+    // In scripts without spaces, single characters match too much.
+    const pairs = all.filter((term) => /^\P{ASCII}{2}$/u.test(term));
     return pairs.length ? pairs : all;
   });
   const hasSubject = terms.some((term) => !QUESTION_TERMS.has(term));
-  return new Map(terms.map((term) => [term, hasSubject && QUESTION_TERMS.has(term) ? QUESTION_TERM_WEIGHT : 1]));
+  const vocabulary: Vocabulary = new Map();
+  for (const term of new Set(terms)) {
+    const word = { weight: hasSubject && QUESTION_TERMS.has(term) ? QUESTION_TERM_WEIGHT : 1, holders: 0 };
+    for (const synonym of synonymsOf(term)) {
+      if (!vocabulary.has(synonym)) vocabulary.set(synonym, { word, share: SYNONYM_WEIGHT });
+    }
+    vocabulary.set(term, { word, share: 1 });
+  }
+  return vocabulary;
 }
 
-/** The passages that share a real word with the query, best first, by BM25 over text, term and heading. */
+/** Counts the query's words in texts. One query needs no index, so time and memory are linear in the body. */
+function createCounter(vocabulary: Vocabulary) {
+  const meaningsByToken = new Map<string, { word: QueryWord; share: number }[]>();
+  return (text: string) => {
+    const counts = new Map<QueryWord, number>();
+    for (const token of tokensOf(text)) {
+      const meanings = meaningsByToken.get(token) ?? termsOf(token).flatMap((term) => vocabulary.get(term) ?? []);
+      if (meaningsByToken.size < MAX_REMEMBERED_TOKENS) meaningsByToken.set(token, meanings);
+      for (const { word, share } of meanings) counts.set(word, (counts.get(word) ?? 0) + share);
+    }
+    return counts;
+  };
+}
+
+function matchOf(passage: Passage, body: string, count: ReturnType<typeof createCounter>): Match {
+  const text = searchableText(body.slice(passage.start, passage.end));
+  const inText = count(text);
+  const inTerm = count(passage.term ? searchableText(body.slice(passage.term.start, passage.term.end)) : '');
+  const inHeading = count(passage.section?.heading ?? '');
+  const inOpening = count(inText.size ? text.slice(0, OPENING_CHARS) : '');
+  const hits = [...new Set([...inText.keys(), ...inTerm.keys(), ...inHeading.keys()])].map((word) => {
+    const presence = (counts: Map<QueryWord, number>) => Math.min(counts.get(word) ?? 0, 1);
+    word.holders += presence(inText);
+    const bonus =
+      BONUS.term * presence(inTerm) + BONUS.heading * presence(inHeading) + BONUS.opening * presence(inOpening);
+    return { word, frequency: inText.get(word) ?? 0, bonus };
+  });
+  return { passage, length: text.length, hits };
+}
+
+/** The passages that share a real word with the query, best first, by BM25 with bonuses for where a word stands. */
 export async function rank(
   query: string,
   body: string,
   passages: Iterable<Passage>,
   signal?: AbortSignal,
 ): Promise<Ranked[]> {
-  const weights = weightsOf(query);
-  const count = createCounter(new Set(weights.keys()));
-  const matches: { passage: Passage; text: Tally; term: Tally; heading: Tally }[] = [];
-  const passagesWith = new Map<string, number>();
+  const count = createCounter(vocabularyOf(query));
+  const matches: Match[] = [];
   let total = 0;
   let totalLength = 0;
-
   for (const passage of passages) {
     // This runs in the server's own thread, which must go on answering during a long document.
     if (++total % PASSAGES_BETWEEN_PAUSES === 0) await setImmediate();
     if (signal?.aborted) throw abortError(signal);
-    const text = count(body.slice(passage.start, passage.end));
-    const term = count(passage.term ? body.slice(passage.term.start, passage.term.end) : '');
-    const heading = count(passage.section?.heading ?? '');
-    totalLength += text.length;
-    for (const found of text.counts.keys()) passagesWith.set(found, (passagesWith.get(found) ?? 0) + 1);
-    const found = [text, term, heading].flatMap(({ counts }) => [...counts.keys()]);
-    if (found.some((word) => weights.get(word) === 1)) matches.push({ passage, text, term, heading });
+    const match = matchOf(passage, body, count);
+    totalLength += match.length;
+    if (match.hits.some(({ word }) => word.weight === 1)) matches.push(match);
   }
 
-  const ranked = matches.map(({ passage, text, term, heading }) => {
-    const damping = SATURATION * (1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * text.length * total) / (totalLength || 1));
+  const ranked = matches.map(({ passage, length, hits }) => {
+    const damping = SATURATION * (1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * length * total) / totalLength);
     let score = 0;
-    for (const [word, weight] of weights) {
-      const frequency = text.counts.get(word) ?? 0;
-      const holders = passagesWith.get(word) ?? 1;
-      const rarity = Math.log(1 + (total - holders + 0.5) / (holders + 0.5));
-      const bonus = (term.counts.has(word) ? TERM_BONUS : 0) + (heading.counts.has(word) ? HEADING_BONUS : 0);
-      score += weight * rarity * ((frequency * (SATURATION + 1)) / (frequency + damping) + bonus);
+    for (const { word, frequency, bonus } of hits) {
+      const rarity = Math.log(1 + (total - word.holders + 0.5) / (word.holders + 0.5));
+      score += word.weight * rarity * ((frequency * (SATURATION + 1)) / (frequency + damping) + bonus);
     }
     return { passage, score };
   });

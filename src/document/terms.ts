@@ -49,3 +49,29 @@ export const QUESTION_TERMS: ReadonlySet<string> = new Set(
     .split(/\s+/)
     .map((word) => stemmer(word)),
 );
+
+/** Words that users and manuals choose differently for the same thing. */
+const SYNONYM_GROUPS = [
+  'create make generate',
+  'delete remove drop erase',
+  'show display print list',
+  'hide omit suppress exclude',
+  'skip ignore bypass',
+  'run execute invoke',
+  'stop abort cancel terminate kill',
+  'change modify alter',
+  'check test verify validate',
+  'find search',
+  'directory folder dir',
+  'error exception failure',
+  'query statement',
+  'argument parameter',
+  'option flag setting',
+  'config configuration',
+  'max maximum limit',
+  'min minimum',
+  'size length',
+  'every each',
+].map((group) => group.split(' ').map((word) => stemmer(word)));
+
+export const synonymsOf = (term: string): string[] => SYNONYM_GROUPS.find((group) => group.includes(term)) ?? [];

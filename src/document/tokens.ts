@@ -6,7 +6,7 @@ const PUNCTUATION = 0.65;
 const ALPHABETIC_SCRIPT = 0.6;
 const IDEOGRAPHIC_SCRIPT = 1.25;
 /** Hashes and base64 switch between digits and cases all the time, and each switch tends to start a token. */
-const SWITCH = 0.9;
+const SWITCH = 1.05;
 
 const isLower = (code: number) => code >= 97 && code <= 122;
 const isUpper = (code: number) => code >= 65 && code <= 90;
