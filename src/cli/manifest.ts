@@ -30,7 +30,8 @@ export function openManifest(folder: string, variant: string) {
     },
     async add(url: string, savedPath: string): Promise<void> {
       const line = JSON.stringify({ version: 1, url, variant, file: basename(savedPath) });
-      await appendFile(path, `${line}\n`, { mode: 0o600 }).catch((cause: unknown) => {
+      // The line end comes first, so that half a line from a killed run spoils no other.
+      await appendFile(path, `\n${line}`, { mode: 0o600 }).catch((cause: unknown) => {
         throw fileError('write', path, cause);
       });
     },

@@ -52,9 +52,9 @@ async function convertPlain(text: string, { kind, language }: Format, job: Conve
 
 function refuseBinary(text: string, { kind, mediaType }: Format): void {
   const sample = text.slice(0, BINARY_SAMPLE_CHARS);
-  // Tabs, line ends, form feeds and the escapes of coloured logs all occur in text.
+  // Tabs, line ends, form feeds, and the bells, backspaces and escapes of logs all occur in text.
   // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what marks binary data
-  const controls = sample.match(/[\0-\x08\x0e-\x1a]/g)?.length ?? 0;
+  const controls = sample.match(/[\0-\x06\x0e-\x1a]/g)?.length ?? 0;
   const declaredBinary = kind === 'unknown' && /^(?:image|audio|video|font)\//.test(mediaType ?? '');
   if (!declaredBinary && controls <= (kind === 'unknown' ? 0 : Math.max(3, sample.length / 50))) return;
   const type = mediaType ? ` of type ${quote(mediaType)}` : '';

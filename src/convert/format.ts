@@ -20,7 +20,7 @@ export interface Body {
 
 const SNIFFED_BYTES = 1024;
 const HTML_START = /^[^<\w]*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*-->\s*)*<(?:!doctype\s+html|html|head|body)[\s>]/i;
-const HTML_FRAGMENT_START = /^[^<\w]*<(?:!--|[a-z][a-z\d]*[\s>])/i;
+const HTML_FRAGMENT_START = /^[^<\w{[]*<(?:!--|[a-z][a-z\d]*[\s>])|^[^{[].*<\/(?:p|a|b|i|em|strong|div|span|h\d|li)>/is;
 const TEXT_TYPE =
   /^text\/|[/+-](?:json|jsonl|ndjson|xml|yaml|toml|javascript|ecmascript|typescript|sql|graphql|sh|tex)$/;
 const SUBTYPE_LANGUAGE = /[/+-](json|xml|yaml|toml|javascript|typescript|css|csv|sql|graphql|python|sh)$/;

@@ -1,30 +1,34 @@
 import MarkdownIt, { type Token } from 'markdown-it';
 import { parseDocument } from 'yaml';
-import type { ConversionOptions, Document, Heading, Link, Metadata } from '../document/types.js';
+import type { ConversionOptions, Document, Heading, Metadata } from '../document/types.js';
+import { PagewellError } from '../errors.js';
 import { convertHtmlPage } from '../html/convert.js';
 
 const FRONT_MATTER = /^---\n(?=[\w"'#])([\s\S]{1,16384}?)\n---(?:\n|$)/;
 const EXPLICIT_ID = /\s?\{#([\w-]+)\}$/;
 const MAX_METADATA_CHARS = 500;
+const MAX_LINES = 1_000_000;
 
-/** Markdown as its site wrote it, with the headings and links that views need. */
+/** Markdown as its site wrote it, with the headings that views need. */
 export function convertMarkdown(text: string, url: string | undefined, options: ConversionOptions): Document {
   const unixText = text.replace(/\r\n?/g, '\n');
   const markdown = unixText.trim() ? `${unixText.trimEnd()}\n` : '';
+  if (markdown.split('\n', MAX_LINES + 2).length > MAX_LINES + 1) {
+    throw new PagewellError('TOO_LARGE', 'The Markdown has over a million lines. Look for a version split into pages.');
+  }
   const [frontMatter = '', yaml = ''] = FRONT_MATTER.exec(markdown) ?? [];
   const content = markdown.slice(frontMatter.length);
   const parser = new MarkdownIt({ html: true });
-  const tokens = parser.parse(content, {});
-  const headings = headingsOf(tokens, content, frontMatter.length);
+  const headings = headingsOf(parser, content, frontMatter.length);
   const title = headings.find(({ level }) => level === 1)?.text.slice(0, MAX_METADATA_CHARS);
   const metadata = { ...(title && { title }), ...metadataOf(yaml) };
 
   if (options.links === 'inline' && options.images && !options.selector) {
-    return { markdown, metadata, headings, links: linksOf(tokens, url), source: 'native-markdown', warnings: [] };
+    return { markdown, metadata, headings, links: [], source: 'native-markdown', warnings: [] };
   }
   // These options change the content, which only the tree can do safely.
-  const html = parser.renderer.render(tokens, parser.options, {});
-  return { ...convertHtmlPage(html, url, { ...options, mode: 'full' }).document, metadata, source: 'native-markdown' };
+  const { document } = convertHtmlPage(parser.render(content), url, { ...options, mode: 'full' });
+  return { ...document, metadata, source: 'native-markdown' };
 }
 
 function metadataOf(yaml: string): Metadata {
@@ -48,14 +52,18 @@ function plainText(tokens: Token[]): string {
   return parts.join('').trim();
 }
 
-function headingsOf(tokens: Token[], content: string, contentOffset: number): Heading[] {
+function headingsOf(parser: InstanceType<typeof MarkdownIt>, content: string, contentOffset: number): Heading[] {
+  // Blocks alone: only a heading's own text needs the slower inline parse.
+  const tokens: Token[] = [];
+  const references = {};
+  parser.block.parse(content, parser, references, tokens);
   const headings: Heading[] = [];
   let line = 0;
   let lineStart = 0;
   tokens.forEach(({ type, tag, map }, index) => {
     if (type !== 'heading_open' || !map) return;
     for (; line < map[0]; line++) lineStart = content.indexOf('\n', lineStart) + 1;
-    const text = plainText(tokens[index + 1]?.children ?? []);
+    const text = plainText(parser.parseInline(tokens[index + 1]?.content ?? '', references)[0]?.children ?? []);
     const id = EXPLICIT_ID.exec(text)?.[1];
     headings.push({
       text: text.replace(EXPLICIT_ID, ''),
@@ -65,20 +73,4 @@ function headingsOf(tokens: Token[], content: string, contentOffset: number): He
     });
   });
   return headings;
-}
-
-function linksOf(tokens: Token[], baseUrl: string | undefined): Link[] {
-  const links = new Map<string, Link>();
-  for (const { children } of tokens) {
-    let opened = 0;
-    children?.forEach(({ type }, index) => {
-      if (type === 'link_open') opened = index;
-      if (type !== 'link_close') return;
-      const target = String(children[opened]?.attrGet('href') ?? '');
-      const url = URL.canParse(target, baseUrl) ? new URL(target, baseUrl).href : '';
-      if (!/^(?:https?|mailto|tel):/.test(url) || links.has(url)) return;
-      links.set(url, { text: plainText(children.slice(opened, index)), url });
-    });
-  }
-  return [...links.values()];
 }

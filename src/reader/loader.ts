@@ -53,6 +53,19 @@ export function createLoader(settings: ReaderSettings, machinery: Machinery, cac
     );
   }
 
+  /** A selector finds nothing in a shell or a wall, and that obstacle is then the cause to act on. */
+  async function convertStatic(body: Body, url: string, variant: Variant, call: TimedCall): Promise<Conversion> {
+    try {
+      return await convert(body, url, variant, call);
+    } catch (error) {
+      if (!(error instanceof PagewellError) || error.code !== 'SELECTOR_NOT_FOUND') throw error;
+      if (formatOf(body).kind !== 'html') throw error;
+      const whole = await convert(body, url, { ...variant, selector: undefined }, call);
+      if (!whole.obstacle) throw error;
+      return whole;
+    }
+  }
+
   async function render(url: URL, variant: Variant, call: TimedCall): Promise<Snapshot> {
     call.onProgress?.({ done: 3, total: READ_STAGES, message: 'Rendering in a browser' });
     const renderer = await machinery.renderer();
@@ -94,7 +107,7 @@ export function createLoader(settings: ReaderSettings, machinery: Machinery, cac
     const body = { bytes, contentType, isSourceFile, path: new URL(finalUrl).pathname };
     const canRender = mayRender && variant.render !== 'never';
     const mustRender = variant.render === 'always' && formatOf(body).kind === 'html';
-    const conversion = mustRender ? undefined : await convert(body, finalUrl, variant, call);
+    const conversion = mustRender ? undefined : await convertStatic(body, finalUrl, variant, call);
     if (!conversion || (canRender && conversion.obstacle === 'needs-javascript')) {
       return { snapshot: { ...(await render(url, variant, call)), reusable }, cached: false };
     }

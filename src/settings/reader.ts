@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
+import { parse as parseSelector } from 'css-what';
 import { VERSION } from '../version.js';
 import {
   choice,
@@ -21,6 +22,14 @@ const absolutePath = () =>
   text()
     .transform((path) => (/^~(?:$|[\\/])/.test(path) ? join(homedir(), path.slice(1)) : path))
     .refine(isAbsolute, 'expected an absolute path, or one that starts with ~');
+
+function isSelector(css: string): boolean {
+  try {
+    return parseSelector(css).length > 0;
+  } catch {
+    return false;
+  }
+}
 
 /** The settings of every mode, which are also the options of `createReader`. */
 export const READER_SETTINGS = {
@@ -107,7 +116,7 @@ export const READER_SETTINGS = {
     description: 'The estimated tokens that a reply stays under when `maxChars` is not given.',
   },
   extraNoiseSelectors: {
-    schema: text().optional(),
+    schema: text().refine(isSelector, 'expected CSS selectors').optional(),
     aliases: ['FETCH_URL_MCP_EXTRA_NOISE_SELECTORS'],
     description: 'CSS selectors, separated by commas, to exclude on every call.',
   },
