@@ -52,8 +52,10 @@ interface Match {
 export function matchBookmarks(columns: Column[], bookmarks: Map<number, Bookmark[]>): Map<Line, HeadingLine> {
   const headings = new Map<Line, HeadingLine>();
   const byPage = new Map<number, Column[]>();
-  for (const column of columns)
-    if (!column.aside) byPage.set(column.page, [...(byPage.get(column.page) ?? []), column]);
+  for (const column of columns) {
+    if (!byPage.has(column.page)) byPage.set(column.page, []);
+    if (!column.aside) byPage.get(column.page)?.push(column);
+  }
   const folded = new Map<Line, string>();
   const foldLine = (line: Line) => folded.get(line) ?? (folded.set(line, fold(line.text)).get(line) as string);
 

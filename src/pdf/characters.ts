@@ -52,6 +52,8 @@ export function readCharacter(unicode: string, encoding: Encoding): string {
   if (encoding === 'bitmap' && Object.hasOwn(TEX_CODES, unicode)) return TEX_CODES[unicode] as string;
   const code = unicode.length === 1 ? unicode.charCodeAt(0) - 0xf000 : -1;
   if (code === 0x20) return ' ';
+  // Adobe's old-style figures and small capitals.
+  if (code > 0x720 && code < 0x77b) return String.fromCharCode(code - 0x700);
   if (code > 0x20 && code <= 0xff) {
     if (encoding === 'symbol') return SYMBOL_LOW[code - 0x20] ?? SYMBOL_HIGH[code - 0xa1] ?? '';
     if (encoding === 'dingbats') return WINGDINGS[code] ?? '•';
@@ -62,9 +64,10 @@ export function readCharacter(unicode: string, encoding: Encoding): string {
     unicode
       // A soft hyphen that is drawn is a hyphen.
       .replace(/[\u00ad\u2010\u2011]/g, '-')
-      // Ligatures, Arabic's joining forms, radicals that share a glyph with an ideograph, and mathematical italics.
-      .replace(/[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5\u210e\u{1d434}-\u{1d467}\u{1d6e2}-\u{1d71b}]/gu, (form) =>
-        form.normalize('NFKC'),
+      // Ligatures, Arabic and vertical forms, radicals that share a glyph with an ideograph, and mathematical italics.
+      .replace(
+        /[\ufb00-\ufdff\ufe10-\ufe19\ufe30-\ufe48\ufe70-\ufefc\u2f00-\u2fd5\u210e\u{1d434}-\u{1d467}\u{1d6e2}-\u{1d71b}]/gu,
+        (form) => form.normalize('NFKC'),
       )
       .replace(/[\u200b\ufeff\u202a-\u202e\u{e0000}-\u{e007f}]/gu, '')
       .replace(/[\p{Cc}\p{Co}\p{Cs}\uffff]/gu, encoding === 'brackets' ? '' : UNKNOWN)

@@ -63,15 +63,18 @@ function findCandidates({ fragments, bounds }: Layer, pageNumber: number, bodySi
       const distance = side > 0 ? y - bounds.top : bounds.bottom - y;
       const text = textOf(row);
       const next = outermost[index + 1]?.[0];
-      if (distance > height * 0.2 || text.length > 300) break;
-      if (size > bodySize * 1.15 && distance > height * 0.06 && !PAGE_NUMBER.test(text)) break;
+      if (distance > height * 0.2 || text.length > 300 || areRowsOfOneTable(row, outermost[index + 1] ?? [])) break;
+      const isLarge = size > bodySize * 1.15 && !PAGE_NUMBER.test(text);
+      if (isLarge && distance > height * 0.06) break;
+      // Headings and sentences may count up from page to page too.
+      const mayCount = !isLarge && !(size > bodySize * 0.95 && row.length === 1 && /[.。]$/.test(text));
       const marginal = distance < height * 0.08 || size < bodySize * 0.95 || row.length > 1;
       pending.push({
         fragments: row,
         text,
         place: side * distance,
         size,
-        counters: counters(row, pageNumber),
+        counters: mayCount ? counters(row, pageNumber) : [],
         marginal,
       });
       const isApart = next ? Math.abs(next.y - y) > Math.min(size, bodySize) * 1.7 : PAGE_NUMBER.test(text);
@@ -82,6 +85,24 @@ function findCandidates({ fragments, bounds }: Layer, pageNumber: number, bodySi
     }
   }
   return candidates;
+}
+
+/** A long table repeats its head on each page. */
+function areRowsOfOneTable(row: Fragment[], next: Fragment[]): boolean {
+  return (
+    row.length > 1 &&
+    row.length === next.length &&
+    row.every(({ x0, x1, y, size }, index) => {
+      const cell = next[index] as Fragment;
+      const offsets = [cell.x0 - x0, cell.x1 - x1, cell.x0 - x0 + cell.x1 - x1];
+      return (
+        Math.abs(cell.y - y) < size * 3 &&
+        cell.x1 - cell.x0 < size * 15 &&
+        offsets.some((offset) => Math.abs(offset) < 1) &&
+        Math.abs(cell.y - y) > size * 1.7
+      );
+    })
+  );
 }
 
 function counters(row: Fragment[], pageNumber: number): string[] {

@@ -67,10 +67,16 @@ function assignLevels(blocks: Block[], found: Set<Paragraph>): void {
     const counts = level === 0 ? bookmarked.size === 0 : uses.count(rank) >= Math.min(3, found.size / 12);
     if (own || counts) level = own ?? level + 1;
   }
-  for (const [block, rank] of ranks) {
+  let section: Paragraph | undefined;
+  for (const block of blocks) {
+    if (block.kind !== 'paragraph') continue;
+    const rank = ranks.get(block);
+    if (block.level) section = block;
+    if (rank === undefined) continue;
     // Sections and subsections may share a style, and differ in their numbers alone.
     const deeper = bookmarked.has(rank) ? 0 : Math.max(0, (numberDepth(block) ?? 0) - (shallowest.get(rank) ?? 0));
-    block.level = (levels.get(rank) as number) + deeper;
+    const isWithin = section && !bookmarked.has(rank) && sizeOf(block) < sizeOf(section) * 1.05;
+    block.level = Math.max((levels.get(rank) as number) + deeper, isWithin ? (section?.level ?? 0) + 1 : 1);
   }
 }
 

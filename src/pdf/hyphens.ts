@@ -3,6 +3,7 @@ import type { Line } from './types.js';
 /** Words that take a hyphen far more often than they are the first syllables of another word. */
 const PREFIXES = /^(?:self|well|non|cross|high|low|half|open|real|long|short|third|two|three)$/;
 const SUFFIXES = /^(?:based|specific|like|level|oriented|driven|defined|known|aware|related|dependent|only|free)$/;
+const ENDINGS = /^(?:ings?|e[dnr]s?|en(?:ed|ing)|est|ly|ness|i[sz][aeimt]\w*|it(?:y|ies)|lights?|lighted|ish)$/;
 const CONJUNCTIONS = /^(?:and|or|und|oder)$/;
 
 /** Decides, from how the rest of a document spells its words, which hyphens at the ends of lines are real. */
@@ -38,7 +39,9 @@ export class Hyphens {
     if (this.#words.has(head + tail)) return '';
     if (CONJUNCTIONS.test(tail) && !more) return '- ';
     const changesCase = /\p{Lu}$/u.test(start) !== /^\p{Lu}/u.test(end);
-    if (changesCase || head.length < 2 || !this.#breaksWords || PREFIXES.test(head) || SUFFIXES.test(tail)) return '-';
+    const isCompound =
+      (PREFIXES.test(head) && !ENDINGS.test(tail)) || (SUFFIXES.test(tail) && !/^(?:un|in|re|pre|inter)$/.test(head));
+    if (changesCase || head.length < 2 || !this.#breaksWords || isCompound) return '-';
     const areWords = this.#words.has(head) && this.#words.has(tail);
     if (hyphenated || more)
       return areWords || Math.min(head.length, tail.length) < 3 || /^(?:the|and)$/.test(head) ? '-' : '';

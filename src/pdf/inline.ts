@@ -49,16 +49,24 @@ export function inlineNodes(lines: Line[], hyphens: Hyphens, plain = false): Nod
         sub: isSubscript(word, line),
         code: font.monospace && !(href && /^(?:https?:|www\.)/.test(text)) && !(href && last?.a === href && !last.code),
       };
-      if (last && ELEMENTS.every((name) => last[name] === run[name])) last.text += spaced ? ` ${text}` : text;
-      else runs.push(run);
+      runs.push(run);
       previous = word;
     }
   }
+  return nest(tidy(runs), 0);
+}
+
+/** Joins words of one style, and takes styles off punctuation. */
+function tidy(words: Run[]): Run[] {
+  const runs: Run[] = [];
+  for (const word of words) {
+    const last = runs.at(-1);
+    if (last && ELEMENTS.every((name) => last[name] === word[name]))
+      last.text += word.spaced ? ` ${word.text}` : word.text;
+    else runs.push(word);
+  }
   for (const run of runs) if (!/[\p{L}\p{N}]/u.test(run.text)) run.strong = run.em = false;
-  return nest(
-    runs.flatMap((run, index) => releasePunctuation(run, runs[index + 1])),
-    0,
-  );
+  return runs.flatMap((run, index) => releasePunctuation(run, runs[index + 1]));
 }
 
 /** The box of a link often covers the full stop or comma after it. */

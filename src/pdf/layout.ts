@@ -6,7 +6,7 @@ import { buildLines, isSuperscript } from './lines.js';
 import { addDrawnBullets, markEntries } from './markers.js';
 import { extractGrids } from './ruled-tables.js';
 import { Tally } from './tally.js';
-import type { Box, Cells, Fragment, Layer, Line, Page, Word } from './types.js';
+import type { Box, Cells, Fragment, Line, Page, Word } from './types.js';
 
 /** Lines and tables, from top to bottom. */
 export interface Column {
@@ -42,22 +42,26 @@ export function layOut(pages: Page[], wanted: Set<number>, bodySize: number, kee
     .filter((page) => wanted.has(page.number))
     .flatMap(({ number, layers }) =>
       layers.flatMap((layer, index) => {
-        const body = layer.fragments.filter((fragment) => !furniture.has(fragment));
-        const columns = layOutLayer({ ...layer, fragments: body }, number, bodySize, index > 0);
-        const margins = keepFurniture ? buildLines(layer.fragments.filter((fragment) => furniture.has(fragment))) : [];
-        return [...columns, ...margins.map((line) => createColumn(number, [line], true))];
+        addDrawnBullets(layer.fragments, layer.dots);
+        const { grids, rest } = extractGrids(layer.fragments, layer.rules, furniture);
+        const body = withoutLineNumbers(rest.filter((fragment) => !furniture.has(fragment)));
+        const margins = keepFurniture ? buildLines(rest.filter((fragment) => furniture.has(fragment))) : [];
+        return [
+          ...toColumns([...body, ...grids], layer.rules, number, bodySize, index > 0),
+          ...margins.map((line) => createColumn(number, [line], true)),
+        ];
       }),
     );
 }
 
-function layOutLayer({ fragments, rules, dots }: Layer, page: number, bodySize: number, aside: boolean): Column[] {
-  addDrawnBullets(fragments, dots);
-  const { grids, rest } = extractGrids(fragments, rules);
+function toColumns(body: Item[], rules: Box[], page: number, bodySize: number, aside: boolean): Column[] {
+  // A page with more rules is a drawing.
+  const separators = rules.length > 500 ? [] : rules;
   const columns: Column[] = [];
   const notes: Column[] = [];
-  for (const items of splitColumns([...withoutLineNumbers(rest), ...grids], bodySize)) {
+  for (const items of splitColumns(body, bodySize)) {
     const rows = toRows(items);
-    const start = findFootnotes(rows, rules, bodySize);
+    const start = findFootnotes(rows, separators, bodySize);
     if (start > 0) columns.push(createColumn(page, rows.slice(0, start), aside));
     if (start < rows.length) notes.push(createColumn(page, rows.slice(start), true));
   }

@@ -78,11 +78,12 @@ export function isBold(line: Line): boolean {
 export function isCode(line: Line): boolean {
   const { words } = line;
   if (!words.some(({ font }) => font.monospace)) return false;
+  const hasCjkSentence = /[。、，]/.test(line.text);
   // Comments are often set in the text font, and so is whatever the code font lacks.
   const comment = words.findIndex(({ font, text }) => font.monospace && /^(?:#+|\/\/|\/\*|%+|;+)$/.test(text));
   return (comment < 0 ? words : words.slice(0, comment)).every(
     ({ font, text }, index) =>
-      font.monospace || !/[\p{L}\d]/u.test(text) || (index > 0 && UNSPACED.test(text) && !/[。、，]/.test(line.text)),
+      font.monospace || !/[\p{L}\d]/u.test(text) || (index > 0 && UNSPACED.test(text) && !hasCjkSentence),
   );
 }
 

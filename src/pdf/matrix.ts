@@ -14,6 +14,10 @@ export function multiply(outer: Matrix, inner: Matrix): Matrix {
   ];
 }
 
+export function areaScale(matrix: Matrix): number {
+  return Math.abs(matrix[0] * matrix[3] - matrix[1] * matrix[2]);
+}
+
 export function transformBox(matrix: Matrix, [left = 0, low = 0, right = 0, high = 0]: Iterable<number>) {
   const xa = matrix[0] * left + matrix[2] * low + matrix[4];
   const ya = matrix[1] * left + matrix[3] * low + matrix[5];

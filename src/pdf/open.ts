@@ -67,7 +67,8 @@ function connectParser() {
       // The parser empties these two arrays once it has sent them.
       if (chunk?.fnArray)
         data.chunk = { ...chunk, fnArray: chunk.fnArray.slice(), argsArray: chunk.argsArray?.slice() };
-      queueMicrotask(() => {
+      // Not a microtask, so that a deadline can fire in the middle of a page.
+      setImmediate(() => {
         for (const listener of listeners) listener({ data });
       });
     },

@@ -1,7 +1,7 @@
 import { UNKNOWN } from './characters.js';
 import type { PdfGlyph, Typeface } from './fonts.js';
 import { LayerBuilder, type Link } from './layer-builder.js';
-import { IDENTITY, type Matrix, multiply, transformBox } from './matrix.js';
+import { areaScale, IDENTITY, type Matrix, multiply, transformBox } from './matrix.js';
 import type { PdfJs } from './open.js';
 import { addPath, type Shapes } from './shapes.js';
 import type { Box, Page } from './types.js';
@@ -35,6 +35,7 @@ export class Painter {
   #advance = 0;
   #clipsNext = false;
   #unreadable = 0;
+  #isPicture = false;
 
   constructor(canvas: Canvas) {
     this.#canvas = canvas;
@@ -64,6 +65,8 @@ export class Painter {
         break;
       case ops.transform:
         state.matrix = multiply(state.matrix, args);
+        // Images are left out of the operators, but each is drawn as a unit square, stretched to its size.
+        this.#isPicture ||= areaScale(state.matrix) > (this.#canvas.bounds.x1 * this.#canvas.bounds.bottom) / 2;
         break;
       case ops.beginText:
       case ops.setTextMatrix:
@@ -126,7 +129,7 @@ export class Painter {
     }
   }
 
-  finish(): Pick<Page, 'layers' | 'unreadable'> {
+  finish(): Pick<Page, 'layers' | 'unreadable' | 'isPicture'> {
     const count = (layers: LayerBuilder[]) => layers.reduce((sum, layer) => sum + layer.glyphCount, 0);
     const visible = [...this.#visible.values()];
     const invisible = [...this.#invisible.values()];
@@ -136,7 +139,7 @@ export class Painter {
       .sort((a, b) => b.glyphCount - a.glyphCount)
       .map((layer) => layer.finish(this.#shapes.rules, this.#shapes.dots))
       .filter((layer) => layer.fragments.length > 0);
-    return { layers, unreadable: this.#unreadable };
+    return { layers, unreadable: this.#unreadable, isPicture: this.#isPicture };
   }
 
   #clip(rectangle: Iterable<number>): void {

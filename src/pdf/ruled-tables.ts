@@ -20,8 +20,12 @@ interface Frame {
   down: Rule[];
 }
 
-/** Takes out the text that stands in a grid of rules. */
-export function extractGrids(fragments: Fragment[], rules: Box[]): { grids: Grid[]; rest: Fragment[] } {
+/** Takes out the text that stands in a grid of rules, unless the whole grid is a running header. */
+export function extractGrids(
+  fragments: Fragment[],
+  rules: Box[],
+  furniture: Set<Fragment>,
+): { grids: Grid[]; rest: Fragment[] } {
   const isAcross = ({ x0, x1, top, bottom }: Box) => x1 - x0 > bottom - top;
   const across = merge(
     rules.filter(isAcross).map((box) => ({ at: (box.top + box.bottom) / 2, from: box.x0, to: box.x1 })),
@@ -41,6 +45,7 @@ export function extractGrids(fragments: Fragment[], rules: Box[]): { grids: Grid
     const isInside = (item: Fragment) =>
       middle(item) > top && middle(item) < bottom && item.x0 > x0 - SNAP && item.x0 < x1;
     const inside = rest.filter(isInside);
+    if (inside.every((item) => furniture.has(item))) continue;
     const cells = fillCells(inside, frame, xs, ys);
     if (!cells) continue;
     const { size, order } = inside[0] as Fragment;

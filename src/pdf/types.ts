@@ -70,6 +70,8 @@ export interface Page {
   unreadable: number;
   /** Whether its content breaks off. */
   isCut: boolean;
+  /** Whether an image covers most of it. */
+  isPicture: boolean;
 }
 
 export interface Paragraph {

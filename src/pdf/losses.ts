@@ -1,0 +1,74 @@
+import { PagewellError } from '../errors.js';
+import { unreadable } from './open.js';
+import { formatPages } from './page-ranges.js';
+import type { Page } from './types.js';
+
+/** A scanner's stamp or a page number is less than this. */
+const MIN_WORDS_BESIDE_PICTURE = 20;
+/** A bullet or an ornament without a character is no loss. */
+const MIN_UNREADABLE = 5;
+
+export interface Reading {
+  /** The wanted pages that were read. */
+  pages: Page[];
+  /** Pages around them, read only for comparison. */
+  context: Page[];
+  failures: Map<number, unknown>;
+  /** The wanted pages for which there was no time. */
+  unread: number[];
+}
+
+/** Warnings for whatever is missing from the pages. If that is everything, it throws. */
+export function reportLosses({ pages, context, failures, unread }: Reading, pageCount: number): string[] {
+  if (unread.length === 0) {
+    if (pages.length === 0) throw unreadable([...failures.values()][0]);
+    if ([...pages, ...context].every(isEmpty)) throw noText(pages, pageCount);
+  }
+  const warnings: string[] = [];
+  const warn = (numbers: number[], message: (where: string) => string) => {
+    if (numbers.length > 0) warnings.push(message(describe(numbers)));
+  };
+  const numbersOf = (test: (page: Page) => boolean) => pages.filter(test).map((page) => page.number);
+  warn(unread, (where) => `Time ran out before ${where}. To go on, read again with pages: "${formatPages(unread)}".`);
+  warn([...failures.keys()], (where) => `The PDF is damaged: ${where} could not be read.`);
+  warn(
+    numbersOf((page) => page.isCut),
+    (where) => `The PDF is damaged: the text of ${where} may be incomplete.`,
+  );
+  warn(numbersOf(isEmpty), (where) => `There is no text on ${where} (blank, scanned or pictures only).`);
+  warn(
+    numbersOf((page) => page.isPicture && !isEmpty(page) && countWords(page) < MIN_WORDS_BESIDE_PICTURE),
+    (where) => `A picture fills ${where}, perhaps a scan. Any text within it was not read.`,
+  );
+  warn(
+    numbersOf((page) => page.unreadable >= MIN_UNREADABLE),
+    (where) =>
+      `Some text on ${where} is missing or shown as \ufffd, since its font does not say which characters it draws.`,
+  );
+  return warnings;
+}
+
+function noText(pages: Page[], pageCount: number): PagewellError {
+  if (pages.some((page) => page.isCut || page.unreadable > 0)) return unreadable('Its text or fonts cannot be parsed');
+  const where = pages.length < pageCount ? ` on ${describe(pages.map((page) => page.number))}` : '';
+  const cause = pages.some((page) => page.isPicture) ? 'it is scanned' : 'it is blank, scanned or only drawings';
+  return new PagewellError(
+    'PDF_UNREADABLE',
+    `The PDF has no text${where}: ${cause}, and Pagewell does no OCR. Look for another version.`,
+  );
+}
+
+function isEmpty(page: Page): boolean {
+  return page.layers.length === 0;
+}
+
+/** Reckoned from characters, since not every script has spaces. */
+function countWords({ layers }: Page): number {
+  const words = layers.flatMap((layer) => layer.fragments).flatMap((fragment) => fragment.words);
+  return words.reduce((sum, word) => sum + word.text.length / 5, 0);
+}
+
+function describe(numbers: number[]): string {
+  const ranges = formatPages(numbers).split(',');
+  return `${numbers.length > 1 ? 'pages' : 'page'} ${ranges.slice(0, 30).join(',')}${ranges.length > 30 ? ' and more' : ''}`;
+}
