@@ -1,0 +1,73 @@
+import { stringify } from 'yaml';
+
+export interface Launch {
+  command: string;
+  args: string[];
+}
+
+interface Client {
+  title: string;
+  /** Where the configuration belongs. */
+  place: string;
+  write(launch: Launch): string;
+}
+
+const json =
+  (key: string, before: object = {}) =>
+  (launch: Launch) =>
+    `${JSON.stringify({ [key]: { pagewell: { ...before, ...launch } } }, null, 2)}\n`;
+
+/** TOML's basic strings are JSON's, except that DEL must be escaped too. */
+const tomlValue = (value: string | string[]) => JSON.stringify(value).replaceAll('\x7f', '\\u007f');
+
+const codexToml = ({ command, args }: Launch) =>
+  `[mcp_servers.pagewell]\ncommand = ${tomlValue(command)}\nargs = ${tomlValue(args)}\n`;
+
+function gooseYaml({ command, args }: Launch): string {
+  const description = 'Reads web pages and PDFs as Markdown';
+  const pagewell = { type: 'stdio', name: 'pagewell', description, enabled: true, cmd: command, args, timeout: 300 };
+  return stringify({ extensions: { pagewell } }, { lineWidth: 0 });
+}
+
+export const CLIENTS: Record<string, Client> = {
+  'claude-code': {
+    title: 'Claude Code',
+    place: '.mcp.json in your project, or ~/.claude.json for all projects',
+    write: json('mcpServers', { type: 'stdio' }),
+  },
+  'claude-desktop': {
+    title: 'Claude Desktop',
+    place: 'claude_desktop_config.json in ~/Library/Application Support/Claude (Windows: %APPDATA%\\Claude)',
+    write: json('mcpServers'),
+  },
+  vscode: {
+    title: 'VS Code',
+    place: '.vscode/mcp.json in your workspace, or the mcp.json of your user profile',
+    write: json('servers', { type: 'stdio' }),
+  },
+  'visual-studio': {
+    title: 'Visual Studio',
+    place: '.mcp.json in your solution, or %USERPROFILE%\\.mcp.json for all solutions',
+    write: json('servers', { type: 'stdio' }),
+  },
+  cursor: {
+    title: 'Cursor',
+    place: '.cursor/mcp.json in your project, or ~/.cursor/mcp.json for all projects',
+    write: json('mcpServers'),
+  },
+  windsurf: { title: 'Windsurf', place: '~/.codeium/windsurf/mcp_config.json', write: json('mcpServers') },
+  codex: { title: 'Codex', place: '~/.codex/config.toml', write: codexToml },
+  gemini: { title: 'Gemini CLI', place: '~/.gemini/settings.json', write: json('mcpServers') },
+  zed: {
+    title: 'Zed',
+    place: 'the file that the command "zed: open settings file" opens',
+    write: json('context_servers'),
+  },
+  goose: {
+    title: 'Goose',
+    place: '~/.config/goose/config.yaml (Windows: %APPDATA%\\Block\\goose\\config\\config.yaml)',
+    write: gooseYaml,
+  },
+  amp: { title: 'Amp', place: '~/.config/amp/settings.json', write: json('amp.mcpServers') },
+  generic: { title: 'mcpServers', place: "your client's MCP settings", write: json('mcpServers') },
+};

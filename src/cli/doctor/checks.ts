@@ -1,0 +1,96 @@
+import { once } from 'node:events';
+import { mkdtemp, rmdir } from 'node:fs/promises';
+import { connect } from 'node:net';
+import { join } from 'node:path';
+import { findBrowser } from '../../browser/find.js';
+import { fileError } from '../../file-error.js';
+import { hostOf, portOf } from '../../net/addresses.js';
+import { createProxyChooser, type ProxyServer } from '../../net/proxies.js';
+import { quote } from '../../quote.js';
+import { outputFolderOf, prepareFolder } from '../../reader/saved/folder.js';
+import type { Environment } from '../../settings/load.js';
+import type { ReaderSettings } from '../../settings/reader.js';
+
+const OLDEST_NODE = '20.19';
+const CONNECT_MS = 5000;
+const MAX_PATH_CHARS = 400;
+
+/** A check fails by returning this status, or by throwing a PagewellError. */
+export interface Finding {
+  status: 'ok' | 'note' | 'FAIL';
+  text: string;
+}
+
+const quotePath = (path: string) => quote(path, MAX_PATH_CHARS);
+
+export function checkNode(): Finding {
+  const { node } = process.versions;
+  return node.localeCompare(OLDEST_NODE, 'en', { numeric: true }) >= 0
+    ? { status: 'ok', text: `${node} at ${quotePath(process.execPath)}` }
+    : { status: 'FAIL', text: `${node} is too old. Install ${OLDEST_NODE} or later.` };
+}
+
+export async function checkOutputFolder(settings: ReaderSettings, env: Environment): Promise<Finding> {
+  const folder = outputFolderOf(settings.outputDir, env.XDG_RUNTIME_DIR, 'pagewell');
+  try {
+    const warning = await prepareFolder(folder);
+    await rmdir(await mkdtemp(join(folder.path, '.doctor-')));
+    return warning
+      ? { status: 'note', text: warning }
+      : { status: 'ok', text: `${quotePath(folder.path)} is writable` };
+  } catch (cause) {
+    throw fileError('write to', folder.path, cause, 'Name another folder in PAGEWELL_OUTPUT_DIR.');
+  }
+}
+
+async function reachProxy({ url, label, variable }: ProxyServer): Promise<Finding> {
+  const socket = connect({ host: hostOf(url), port: portOf(url) });
+  try {
+    await once(socket, 'connect', { signal: AbortSignal.timeout(CONNECT_MS) });
+    return { status: 'ok', text: `${variable} (${label}) accepts connections` };
+  } catch (error) {
+    const { name, code } = error as NodeJS.ErrnoException;
+    const reason = name === 'AbortError' ? 'no answer' : code;
+    return { status: 'FAIL', text: `${variable} (${label}) cannot be reached (${reason}). Start it, or unset it.` };
+  } finally {
+    socket.destroy();
+  }
+}
+
+/** Connects to each proxy, and sends nothing through it. */
+export async function checkProxies(settings: ReaderSettings): Promise<Finding[]> {
+  const proxyFor = createProxyChooser({ ...settings, noProxy: [] });
+  const [http, https] = ['http:', 'https:'].map((scheme) => proxyFor(new URL(`${scheme}//example.invalid`)));
+  if (!http && !https) return [{ status: 'ok', text: 'none, so connections are direct' }];
+  if (settings.noProxy.includes('*')) return [{ status: 'note', text: 'NO_PROXY is *, so connections are direct.' }];
+  const findings = await Promise.all([http, https].flatMap((proxy) => (proxy ? reachProxy(proxy) : [])));
+  if (!https) findings.push({ status: 'note', text: 'HTTPS_PROXY is not set, so https URLs are fetched directly.' });
+  return findings;
+}
+
+/** Starts the browser as a render would, and opens no page in it. */
+export async function checkBrowser(settings: ReaderSettings): Promise<Finding> {
+  if (settings.render === 'never') return { status: 'ok', text: 'not used, as PAGEWELL_RENDER is never' };
+  const path = findBrowser(settings);
+  if (!path && settings.browserPath) {
+    return { status: 'FAIL', text: `PAGEWELL_BROWSER_PATH names ${quotePath(settings.browserPath)}, not a program.` };
+  }
+  if (!path) {
+    const text = 'None found. For pages that need JavaScript, install Chrome, Chromium or Edge.';
+    return { status: settings.render ? 'FAIL' : 'note', text };
+  }
+  if (!settings.render && process.getuid?.() === 0) {
+    return { status: 'note', text: `${quotePath(path)} is not used as root, unless PAGEWELL_RENDER=auto.` };
+  }
+  const [{ createLauncher }, { createCertificate }] = await Promise.all([
+    import('../../browser/launcher.js'),
+    import('../../browser/certificate.js'),
+  ]);
+  const launcher = createLauncher(createCertificate().fingerprint);
+  try {
+    const version = await launcher.use(path, async (browser) => browser.version());
+    return { status: 'ok', text: `${quotePath(path)} starts, version ${version}` };
+  } finally {
+    await launcher.close();
+  }
+}
