@@ -20,6 +20,8 @@ export function tokensOf(text: string): string[] {
   return text.match(TOKEN) ?? [];
 }
 
+const stemOf = (word: string) => stemmer(fold(word.slice(0, MAX_WORD_CHARS)));
+
 /** The terms under which a token is found: its stem, an identifier whole and in parts, or pairs of characters. */
 export function termsOf(token: string): string[] {
   if (UNSPACED_START.test(token)) {
@@ -32,13 +34,15 @@ export function termsOf(token: string): string[] {
     .split(/[-_.]+/)
     .flatMap((part) => part.split(CAMEL_HUMP))
     .filter(Boolean);
-  const stems = words.map((word) => stemmer(fold(word.slice(0, MAX_WORD_CHARS))));
+  const stems = words.map(stemOf);
   if (words[0] === token) return stems;
   // One-letter flags differ by case alone.
   const whole = /^-\w$/.test(token) ? token : fold(token);
   const bare = whole.replace(/^-+/, '');
   const members = bare.includes('.') ? bare.split('.').filter((member) => /[-_]/.test(member)) : [];
-  return [...new Set([whole, ...(words.length > 1 ? [bare, ...members] : []), ...stems])];
+  // `setUpClass` and `read-only` are also asked for as "setup" and "readonly".
+  const joins = words.slice(1).map((word, index) => stemOf(`${words[index]}${word}`));
+  return [...new Set([whole, ...(words.length > 1 ? [bare, ...members] : []), ...stems, ...joins])];
 }
 
 /** Words that a question is made of. They count for little, though not for nothing: `if` and `with` are keywords too. */
@@ -72,6 +76,8 @@ const SYNONYM_GROUPS = [
   'min minimum',
   'size length',
   'every each',
+  'disable off',
+  'enable allow permit',
 ].map((group) => group.split(' ').map((word) => stemmer(word)));
 
 export const synonymsOf = (term: string): string[] => SYNONYM_GROUPS.find((group) => group.includes(term)) ?? [];
