@@ -90,7 +90,18 @@ export async function runProgram(args: string[], env: Environment): Promise<void
     .argument('[url|file|-...]')
     .addHelpText('after', `\n${EXAMPLES}\n\n${EXIT_CODE_HELP}`)
     .exitOverride()
+    .helpCommand(false)
     .action((targets: string[], flags: Flags) => dispatch(targets, flags, env));
+
+  program
+    .command('config')
+    .description("Print an MCP client's configuration for this installation.")
+    .argument('[client]', 'Such as claude-code, vscode or cursor. Leave it out to see them all.')
+    .action(async (client?: string) => (await import('./config.js')).runConfig(client));
+  program
+    .command('doctor')
+    .description('Show the settings in effect, and check what they point to.')
+    .action(async () => (await import('./doctor.js')).runDoctor(env));
 
   program.optionsGroup('Reading:');
   for (const option of readFlags()) program.addOption(option);

@@ -5,8 +5,8 @@ import type { Section } from './sections.js';
 const TARGET_CHARS = 700;
 const MAX_TERM_CHARS = 400;
 
-/** A line that names what follows it: a definition's term, a tab's label, a signature. */
-const TERM = /^[ \t]*(?:\*\*[^\n]*\*\*|<strong>[^\n]*<\/strong>)$/;
+/** A bold block that names what follows it: a definition's term, a tab's label, a signature. */
+const TERM = /^[ \t]*(?:\*\*.*\*\*|<strong>.*<\/strong>)$/s;
 const OPTION_TERM = /^[ \t*`]*-/;
 const ONE_WORD_TERM = /^[ \t*`]*[a-z][\w-]*[*`]+$/;
 const LEADS_ON = /[:：]$/;
