@@ -1,41 +1,101 @@
 import type { Metadata } from '../document/types.js';
-import { type Element, textOf } from '../tree/nodes.js';
+import type { Element } from '../tree/nodes.js';
+import { nameInBylines, nameInOpening, toName } from './metadata/author.js';
+import { gatherClues } from './metadata/clues.js';
+import { toIsoDate } from './metadata/dates.js';
+import { readLinkedData } from './metadata/json-ld.js';
+import { lineOf, toLine } from './metadata/text.js';
+import { chooseTitle } from './metadata/title.js';
+
+const LONGEST_URL = 2048;
+const AUTHOR = [
+  'author',
+  'article:author',
+  'citation_author',
+  'dc.creator',
+  'dcterms.creator',
+  'parsely-author',
+  'byl',
+];
+const PUBLISHED = [
+  'article:published_time',
+  'og:article:published_time',
+  'datepublished',
+  'citation_publication_date',
+  'citation_date',
+  'dc.date.issued',
+  'dcterms.issued',
+  'dcterms.created',
+  'dc.date',
+  'parsely-pub-date',
+  'publish_date',
+  'publish-date',
+  'pubdate',
+  'date',
+];
+const MODIFIED = ['article:modified_time', 'og:updated_time', 'datemodified', 'dcterms.modified', 'last-modified'];
+
+function firstOf<T>(values: readonly T[], read: (value: T) => string | undefined): string | undefined {
+  for (const value of values) {
+    const result = read(value);
+    if (result) return result;
+  }
+  return undefined;
+}
+
+function toWebUrl(address: string | undefined, baseUrl: string | undefined): string | undefined {
+  const url = address ? URL.parse(address, baseUrl) : null;
+  if (!url || !/^https?:$/.test(url.protocol) || url.href.length > LONGEST_URL) return undefined;
+  url.username = url.password = '';
+  return url.href;
+}
+
+function toLanguage(tag: string | undefined): string | undefined {
+  return tag
+    ?.trim()
+    .match(/^[a-z]{2,3}(?:[-_][a-z\d]{2,8}){0,3}(?![\w-])/i)?.[0]
+    .replaceAll('_', '-');
+}
+
+const dateIn = (element: Element) =>
+  toIsoDate(toLine(element.attributes.datetime ?? element.attributes.content)) ?? toIsoDate(lineOf(element, ' '));
 
 /** What the page says about itself. Call it while `head` and scripts are still in the tree. */
 export function readMetadata(root: Element, baseUrl: string | undefined): Metadata {
-  const found = new Map<string, string>();
-  const note = (key: string, value: string | undefined) => {
-    if (value?.trim() && !found.has(key)) found.set(key, value);
-  };
-  const visit = ({ name, attributes, children }: Element, element: Element) => {
-    if (name === 'html') note('lang', attributes.lang);
-    else if (name === 'title' || name === 'h1') note(name, textOf(element));
-    else if (name === 'meta') note(`meta ${attributes.property ?? attributes.name}`.toLowerCase(), attributes.content);
-    else if (name === 'link') note(`link ${attributes.rel}`.toLowerCase(), attributes.href);
-    if (name !== 'svg') for (const child of children) if (child.type === 'element') visit(child, child);
-  };
-  visit(root, root);
-  const line = (...keys: string[]) =>
-    keys
-      .map((key) => found.get(key))
-      .find(Boolean)
-      ?.replace(/\s+/g, ' ')
-      .replace(/[\p{Cc}\p{Cf}]/gu, '')
-      .trim()
-      .slice(0, 300);
-  const link = (key: string) => {
-    const value = found.get(key);
-    const url = value && URL.canParse(value, baseUrl) ? new URL(value, baseUrl).href : '';
-    return /^https?:/.test(url) ? url : undefined;
-  };
+  const clues = gatherClues(root);
+  const data = readLinkedData(clues.jsonLd);
+  const meta = (...names: string[]) => names.flatMap((name) => toLine(clues.meta.get(name)) ?? []);
+  const link = (address: string | undefined) => toWebUrl(address, baseUrl);
+  const canonical = link(clues.links.get('canonical')) ?? link(clues.meta.get('og:url'));
+  const host = URL.parse(canonical ?? baseUrl ?? '')?.hostname.replace(/^www\./, '') ?? '';
+  const titles = [
+    ...meta('og:title'),
+    toLine(data.headline),
+    clues.title && lineOf(clues.title),
+    ...meta('twitter:title'),
+  ];
+  const authors = new Set(data.authors.flatMap((author) => toName(author) ?? []));
   const metadata: Metadata = {
-    title: line('meta og:title', 'title', 'h1'),
-    description: line('meta description', 'meta og:description'),
-    author: line('meta author'),
-    canonical: link('link canonical'),
-    lang: line('lang'),
-    image: link('meta og:image'),
-    favicon: link('link icon'),
+    title: chooseTitle(
+      titles.filter((title) => title !== undefined),
+      clues.headings.flatMap((heading) => lineOf(heading) ?? []),
+      [...meta('og:site_name', 'application-name'), host, host.split('.').at(-2) ?? ''],
+    ),
+    description: meta('description', 'og:description', 'twitter:description')[0] ?? toLine(data.description),
+    author:
+      toLine([...authors].join(', ')) ??
+      firstOf(meta(...AUTHOR), toName) ??
+      nameInOpening(clues.opening) ??
+      nameInBylines(clues.bylines),
+    publishedAt:
+      firstOf([toLine(data.published), ...meta(...PUBLISHED)], toIsoDate) ??
+      firstOf(clues.dates, dateIn) ??
+      firstOf(clues.opening.map(toLine), toIsoDate),
+    modifiedAt: firstOf([toLine(data.modified), ...meta(...MODIFIED)], toIsoDate),
+    canonical,
+    lang: firstOf([clues.lang, ...meta('content-language', 'og:locale')], toLanguage),
+    image: link(clues.meta.get('og:image')) ?? link(clues.meta.get('twitter:image')),
+    favicon: link(clues.links.get('icon')) ?? link(clues.links.get('apple-touch-icon')),
   };
   return Object.fromEntries(Object.entries(metadata).filter(([, value]) => value));
 }

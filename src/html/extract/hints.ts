@@ -1,0 +1,61 @@
+import type { Element } from '../../tree/nodes.js';
+import { hashOf, scanName } from './words.js';
+
+/** Words that authors use in tags, classes, ids and roles, by what they suggest. The model learns what each is worth. */
+const VOCABULARY = {
+  navigation: 'nav navigation navbar menu menubar submenu navheader navfooter navbox megamenu',
+  trail: 'breadcrumb breadcrumbs crumbs pagination pager paging prev previous next',
+  header: 'header banner masthead topbar hero',
+  footer: 'footer contentinfo copyright colophon legal disclaimer disclosure',
+  sidebar: 'aside sidebar complementary rail side sphinxsidebar',
+  comments: 'comment comments respond disqus commentlist discussion responses',
+  related: 'related recommended recommendations recirc popular trending similar latest recent teaser outbrain taboola',
+  share: 'share sharing social sharedaddy facebook twitter follow print',
+  signup: 'newsletter subscribe subscription signup login register paywall donate cta',
+  advert: 'ad ads advert advertisement sponsor sponsored promo promotion',
+  overlay: 'modal dialog popup cookie cookies consent gdpr overlay drawer dropdown tooltip cart',
+  byline: 'author byline bio meta date dateline timestamp published tags categories',
+  caption: 'figcaption caption credit figure gallery',
+  contents: 'toc contents toctree',
+  form: 'form filter filters facet facets search sort toolbar actions feedback button btn',
+  reviews: 'review reviews rating testimonial testimonials',
+  hidden: 'hidden mobile sr skip noscript offscreen',
+  carousel: 'carousel slider swiper slick slide',
+  card: 'card tile grid item',
+  product: 'product products price sku pdp offer',
+  thread: 'forum thread topic message reply answer postbit bbp',
+  profile: 'signature user avatar profile badge reactions vote',
+  manual: 'docs doc documentation markdown rst sect refentry refsect chapter wiki mw',
+  questions: 'faq accordion details tabpanel specs specifications description',
+  main: 'main',
+  article: 'article',
+  text: 'entry post story body prose richtext rte wysiwyg',
+  list: 'ul ol dl',
+  quote: 'blockquote',
+};
+
+export type Hint = keyof typeof VOCABULARY;
+export const HINTS = Object.keys(VOCABULARY) as Hint[];
+export const bitOf = (hint: Hint): number => 1 << HINTS.indexOf(hint);
+
+const BITS = new Map(HINTS.flatMap((hint) => VOCABULARY[hint].split(' ').map((word) => [hashOf(word), bitOf(hint)])));
+
+/** Adds the hashes of the words that name an element. */
+export function scanNames({ name, attributes }: Element, hashes: number[]): void {
+  if (name !== 'div') scanName(name, hashes);
+  if (attributes.class) scanName(attributes.class, hashes);
+  // The id of a section or a heading is its title, which may well be "Comments" or "Navigation".
+  if (attributes.id && name !== 'section' && name !== 'dt' && !/^h\d/.test(name)) scanName(attributes.id, hashes);
+  if (attributes.role) scanName(attributes.role, hashes);
+  if (attributes.itemprop) scanName(attributes.itemprop, hashes);
+  const label = attributes['data-testid'] ?? attributes['data-component'];
+  if (label) scanName(label, hashes);
+  if (attributes['aria-hidden'] === 'true') scanName('hidden', hashes);
+}
+
+/** The hints among some names, one bit each. */
+export function hintsIn(hashes: readonly number[]): number {
+  let bits = 0;
+  for (const hash of hashes) bits |= BITS.get(hash) ?? 0;
+  return bits;
+}

@@ -1,0 +1,224 @@
+import type { Element, Node } from '../../tree/nodes.js';
+import { BLOCKS } from '../../tree/tags.js';
+import { createCounts, scanText, type TextCounts } from './words.js';
+
+/** A run of text that a browser would set apart: the unit that gets a score. Code and data tables are one block. */
+export interface Block {
+  readonly counts: TextCounts;
+  /** Its text nodes and images, or the one element that it is. */
+  readonly nodes: Node[];
+  /** The nearest block-level element. */
+  readonly element: Element;
+  /** The innermost element around its first word. */
+  wrapper: Element;
+  region: Region;
+  /** Where its words start in `Layout.words`. */
+  readonly firstWord: number;
+  links: number;
+  linkWords: number;
+  /** Words in links to places on the same page. */
+  jumpWords: number;
+  strongWords: number;
+  italicWords: number;
+  codeWords: number;
+  controlWords: number;
+  /** Images in it, and between it and the block before. */
+  images: number;
+  /** Form fields in it, and between it and the block before. */
+  fields: number;
+  /** 1 to 6 in a heading, else 0. */
+  level: number;
+}
+
+/** The nested elements that hold exactly the blocks from `start` up to `end`. */
+export interface Region {
+  /** From the innermost to the outermost. */
+  readonly elements: Element[];
+  readonly start: number;
+  readonly end: number;
+  readonly children: Region[];
+  parent: Region | undefined;
+  /** Its place in `Layout.regions`. */
+  index: number;
+}
+
+/** Something shown between blocks that has no words: an image, a rule, a lone symbol. */
+export interface Ornament {
+  readonly nodes: Node[];
+  readonly element: Element;
+  /** The index of the block that follows it. */
+  readonly next: number;
+  /** The smallest region around it. */
+  region: Region | undefined;
+}
+
+export interface Layout {
+  readonly blocks: Block[];
+  /** Parents before their children; the first is the body. */
+  readonly regions: Region[];
+  readonly ornaments: Ornament[];
+  /** The hash of every word, in order. */
+  readonly words: number[];
+}
+
+const [LINK, JUMP, STRONG, ITALIC, CODE, CONTROL, BOX, WHOLE, IMAGE, FIELD] = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512];
+const STYLES = BOX - 1;
+/** A list this long is scored as one block, which bounds the work on huge pages. */
+const LONGEST_SCORED_LIST = 1000;
+
+const KINDS = new Map(
+  (
+    [
+      [BOX, [...BLOCKS].join(' ')],
+      [LINK, 'a'],
+      [STRONG, 'b strong'],
+      [ITALIC, 'i em small cite'],
+      [CODE, 'code kbd samp tt var'],
+      [CONTROL, 'button label select option'],
+      [IMAGE, 'img hr video iframe'],
+      [FIELD, 'input textarea'],
+      [BOX | WHOLE | CODE, 'pre'],
+    ] as const
+  ).flatMap(([kind, names]) => names.split(' ').map((name) => [name, kind as number] as const)),
+);
+
+const holdsBox = (element: Element) =>
+  element.children.some((child) => child.type === 'element' && (KINDS.get(child.name) ?? 0) & BOX);
+
+function isWhole(element: Element): boolean {
+  const { name, children } = element;
+  if (name === 'table') return true;
+  return (name === 'ul' || name === 'ol') && children.length > LONGEST_SCORED_LIST;
+}
+
+/** Splits a page into blocks, and finds the regions that its elements group them in. */
+export function layOut(body: Element): Layout {
+  const layout: Layout = { blocks: [], regions: [], ornaments: [], words: [] };
+  const { blocks, words } = layout;
+  // Regions and ornaments wait here until the element around them closes.
+  const orphans: Region[] = [];
+  const strays: Ornament[] = [];
+  let open: Block | undefined;
+  let box = body;
+  let level = 0;
+  let images = 0;
+  let fields = 0;
+  let breaks = 0;
+
+  function openBlock(): Block {
+    const start = blocks.length;
+    open ??= {
+      counts: createCounts(),
+      nodes: [],
+      element: box,
+      wrapper: box,
+      region: { elements: [], start, end: start + 1, children: [], parent: undefined, index: 0 },
+      firstWord: words.length,
+      links: 0,
+      linkWords: 0,
+      jumpWords: 0,
+      strongWords: 0,
+      italicWords: 0,
+      codeWords: 0,
+      controlWords: 0,
+      images: 0,
+      fields: 0,
+      level,
+    };
+    return open;
+  }
+
+  function closeBlock(): void {
+    if (!open) return;
+    if (open.counts.words) {
+      open.images = images;
+      open.fields = fields;
+      images = fields = 0;
+      blocks.push(open);
+      orphans.push(open.region);
+    } else {
+      const ornament = { nodes: open.nodes, element: open.element, next: blocks.length, region: undefined };
+      layout.ornaments.push(ornament);
+      strays.push(ornament);
+    }
+    open = undefined;
+  }
+
+  function addText(text: string, parent: Element, style: number): void {
+    const block = openBlock();
+    const before = block.counts.words;
+    scanText(text, block.counts, words);
+    const added = block.counts.words - before;
+    if (!added) return;
+    breaks = 0;
+    if (!before) block.wrapper = parent;
+    if (style & LINK) block.linkWords += added;
+    if (style & JUMP) block.jumpWords += added;
+    if (style & STRONG) block.strongWords += added;
+    if (style & ITALIC) block.italicWords += added;
+    if (style & CODE) block.codeWords += added;
+    if (style & CONTROL) block.controlWords += added;
+  }
+
+  function visitChildren(element: Element, style: number, inWhole: boolean): void {
+    for (const child of element.children) {
+      if (child.type === 'element') visit(child, style, inWhole);
+      else if (open || /\S/.test(child.value)) {
+        addText(child.value, element, style);
+        if (!inWhole) open?.nodes.push(child);
+      }
+    }
+  }
+
+  function visit(element: Element, inherited: number, inWhole: boolean): void {
+    const kind = KINDS.get(element.name) ?? 0;
+    let style = inherited | (kind & STYLES);
+    if (kind & LINK) {
+      const { href } = element.attributes;
+      if (href === undefined) style = inherited;
+      else if (href.startsWith('#')) style |= JUMP;
+    }
+    if (kind & FIELD) fields++;
+    if (kind & IMAGE) {
+      if (element.name !== 'hr') images++;
+      if (!inWhole) openBlock().nodes.push(element);
+    } else if (inWhole) visitChildren(element, style, true);
+    else if (element.name === 'br') {
+      open?.nodes.push(element);
+      // Old pages part their paragraphs with two line breaks.
+      if (++breaks === 2) closeBlock();
+    } else if (kind & BOX || holdsBox(element)) visitBox(element, style, (kind & WHOLE) > 0 || isWhole(element));
+    else visitChildren(element, style, false);
+    if (kind & LINK && open) open.links++;
+  }
+
+  function visitBox(element: Element, style: number, whole: boolean): void {
+    closeBlock();
+    const [outerBox, outerLevel, firstOrphan, firstStray] = [box, level, orphans.length, strays.length];
+    const start = blocks.length;
+    box = element;
+    if (element.name.length === 2 && element.name[0] === 'h') level = Number(element.name[1]) || level;
+    if (whole) openBlock().nodes.push(element);
+    visitChildren(element, style, whole);
+    closeBlock();
+    box = outerBox;
+    level = outerLevel;
+    if (orphans.length === firstOrphan) return;
+    if (orphans.length > firstOrphan + 1) {
+      const children = orphans.splice(firstOrphan);
+      const parent: Region = { elements: [], start, end: blocks.length, children, parent: undefined, index: 0 };
+      for (const child of children) child.parent = parent;
+      orphans.push(parent);
+    }
+    const region = orphans[firstOrphan] as Region;
+    region.elements.push(element);
+    while (strays.length > firstStray) (strays.pop() as Ornament).region = region;
+  }
+
+  visitBox(body, 0, false);
+  for (let region = orphans.pop(); region; region = orphans.pop()) {
+    region.index = layout.regions.push(region) - 1;
+    for (let i = region.children.length - 1; i >= 0; i--) orphans.push(region.children[i] as Region);
+  }
+  return layout;
+}

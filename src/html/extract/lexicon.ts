@@ -1,0 +1,17 @@
+import type { Block } from './layout.js';
+import { finish, mix } from './words.js';
+
+/** What training saw of words and names: above zero where they went with content, below where they did not. */
+export type Lexicon = ReadonlyMap<number, number>;
+
+const LONGEST_LABEL = 12;
+
+/** A word means one thing in a label, such as "Share this", and another in a paragraph. */
+export const wordKey = (word: number, block: Block): number =>
+  block.counts.words > LONGEST_LABEL ? word : finish(mix(word, 1));
+/** The whole text of a block. */
+export const textKey = (text: number): number => finish(mix(text, 2));
+/** Whether a part of a page with this name is content. */
+export const partKey = (name: number): number => finish(mix(name, 3));
+/** Whether an element with this name holds all the content and little else. */
+export const containerKey = (name: number): number => finish(mix(name, 4));

@@ -1,0 +1,38 @@
+import { createElement, type Element, type Node } from '../../tree/nodes.js';
+import type { Block, Layout, Region } from './layout.js';
+import { Totals } from './survey.js';
+
+/** Which blocks and ornaments stay: 1 for those that do. */
+export interface Selection {
+  blocks: Uint8Array;
+  ornaments: Uint8Array;
+}
+
+/** Removes what was not selected from the tree. */
+export function prune({ blocks, regions, ornaments }: Layout, selection: Selection): void {
+  const kept = new Totals(blocks, (_, i) => selection.blocks[i] as number);
+  const dropped = new Set<Node>();
+  const boxes = new Set<Node>();
+  for (const region of regions) {
+    if (kept.of(region) || (region.parent && !kept.of(region.parent))) continue;
+    const outermost = region.elements.at(-1);
+    if (outermost) boxes.add(outermost);
+    else for (const node of (blocks[region.start] as Block).nodes) dropped.add(node);
+  }
+  ornaments.forEach(({ nodes, region }, i) => {
+    if (!selection.ornaments[i] && kept.of(region as Region)) for (const node of nodes) dropped.add(node);
+  });
+  const parents = new Set([...dropped, ...boxes].map((node) => node.parent as Element));
+  for (const parent of parents) {
+    const children: Node[] = [];
+    for (const child of parent.children) {
+      if (!boxes.has(child)) {
+        if (!dropped.has(child)) children.push(child);
+      } else if (children.length && (child as Element).name !== 'li') {
+        // An empty box keeps the text on its two sides apart.
+        children.push(Object.assign(createElement('div'), { parent }));
+      }
+    }
+    parent.children = children;
+  }
+}

@@ -1,0 +1,135 @@
+import type { Metadata } from '../../document/types.js';
+import type { Element } from '../../tree/nodes.js';
+import { hintsIn, scanNames } from './hints.js';
+import { type Block, type Layout, layOut, type Region } from './layout.js';
+import { finish, hashOf, mix, wordsOf } from './words.js';
+
+export interface ExtractionContext {
+  metadata: Metadata;
+  /** The whole page, with its `head`. */
+  root: Element;
+  url: string | undefined;
+}
+
+/** Sums a value over any range of blocks in constant time. */
+export class Totals {
+  private readonly before: Float64Array;
+
+  constructor(blocks: readonly Block[], amountOf: (block: Block, index: number) => number) {
+    this.before = new Float64Array(blocks.length + 1);
+    let sum = 0;
+    for (let i = 0; i < blocks.length; i++) this.before[i + 1] = sum += amountOf(blocks[i] as Block, i);
+  }
+
+  get all(): number {
+    return this.before[this.before.length - 1] as number;
+  }
+
+  between(start: number, end: number): number {
+    const last = this.before.length - 1;
+    return (
+      (this.before[Math.max(0, Math.min(end, last))] as number) -
+      (this.before[Math.max(0, Math.min(start, last))] as number)
+    );
+  }
+
+  of(region: Region): number {
+    return (this.before[region.end] as number) - (this.before[region.start] as number);
+  }
+}
+
+/** What is known of a page before any model sees it. */
+export interface Survey extends Layout {
+  readonly context: ExtractionContext;
+  readonly wordCount: Totals;
+  readonly linkCount: Totals;
+  /** Words in blocks that read as running text. */
+  readonly proseCount: Totals;
+  /** By region: the hashes of the words that name it. */
+  readonly names: number[][];
+  /** By region: the hints in those names. */
+  readonly hints: number[];
+  /** By region: equal for regions that one template made, whatever their parents. */
+  readonly shapes: number[];
+  /** By region: equal for regions with the same shapes all the way up. */
+  readonly paths: number[];
+  /** By block: a hash of its words. */
+  readonly texts: number[];
+  /** By block: how closely it matches the page's title, from 0 to 1. */
+  readonly titleMatch: number[];
+  /** The index of the block that is most likely the page's heading, or -1. */
+  readonly headline: number;
+}
+
+export const isProse = ({ counts, linkWords }: Block): boolean =>
+  counts.words >= (counts.sentences ? 10 : 25) && linkWords < counts.words / 2;
+
+/** How many of a block's words are in a set. */
+export function countIn(set: ReadonlySet<number>, words: readonly number[], block: Block): number {
+  let found = 0;
+  for (let i = 0; i < block.counts.words; i++) if (set.has(words[block.firstWord + i] as number)) found++;
+  return found;
+}
+
+function shapeOf({ elements }: Region): number {
+  const outer = elements.at(-1);
+  if (!outer) return 0;
+  let hash = hashOf(outer.name);
+  // The first class alone: later ones tend to vary, as in "post odd" and "post post-17".
+  const classes = outer.attributes.class ?? '';
+  for (let i = 0; i < classes.length && classes.charCodeAt(i) > 32; i++) {
+    if (classes.charCodeAt(i) > 57) hash = mix(hash, classes.charCodeAt(i));
+  }
+  return finish(hash);
+}
+
+function findHeadline(blocks: readonly Block[], titleMatch: readonly number[]): number {
+  let [headline, best] = [-1, 0.7];
+  blocks.forEach(({ level, linkWords }, i) => {
+    const merit = level && (titleMatch[i] as number) + (level === 1 ? 0.9 : 0.2) - (linkWords ? 0.1 : 0);
+    if (merit > best) [headline, best] = [i, merit];
+  });
+  return headline;
+}
+
+export function surveyPage(body: Element, context: ExtractionContext): Survey {
+  const layout = layOut(body);
+  const { blocks, regions, words } = layout;
+  const names = regions.map(({ elements, start, children }) => {
+    const hashes: number[] = [];
+    for (const element of elements) if (element !== body) scanNames(element, hashes);
+    const block = blocks[start] as Block;
+    // A short block is often all one link, button or span, which then names it.
+    if (!children.length && block.counts.words < 20 && block.wrapper !== block.element)
+      scanNames(block.wrapper, hashes);
+    return hashes;
+  });
+  const shapes = regions.map(shapeOf);
+  const paths: number[] = [];
+  for (const { parent, index } of regions) {
+    paths.push(finish(mix(mix(parent ? (paths[parent.index] as number) : 0, 1), shapes[index] as number)));
+  }
+  const texts = blocks.map(({ firstWord, counts }) => {
+    let hash = 0;
+    for (let i = 0; i < counts.words; i++) hash = mix(hash + 1, words[firstWord + i] as number);
+    return finish(hash);
+  });
+  const title = new Set(wordsOf(context.metadata.title ?? ''));
+  const titleMatch = blocks.map((block) =>
+    block.counts.words > 40 ? 0 : countIn(title, words, block) / Math.max(title.size, block.counts.words),
+  );
+  return {
+    ...layout,
+    context,
+    wordCount: new Totals(blocks, (block) => block.counts.words),
+    linkCount: new Totals(blocks, (block) => block.linkWords),
+    proseCount: new Totals(blocks, (block) => (isProse(block) ? block.counts.words : 0)),
+    names,
+    hints: names.map(hintsIn),
+    shapes,
+    paths,
+    texts,
+    titleMatch,
+    headline: findHeadline(blocks, titleMatch),
+  };
+}

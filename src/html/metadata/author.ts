@@ -1,0 +1,47 @@
+import type { Element } from '../../tree/nodes.js';
+import { lineOf, toLine } from './text.js';
+
+const LEAD_IN =
+  /^(?:.{0,40}?\b(?:written|posted|published|words|story|recipe) by|by|authors?|von|par|por|作者)(?:\s*[:：]\s*|\s+)/i;
+const TRAILER =
+  /\s*(?:[|•·]| [-–—/] |\b(?:on|in|updated|published|posted|last updated|reviewed by|edited by)\b(?=[ :])).*/i;
+const NOT_A_NAME =
+  /^(?:https?:|www\.|[@/]|(?:by|authors?|admin|about|written|posted|share|follow|view|more|undefined|null|name|sign in)\b)|\b\d{4}\b|^[\P{L}]*$/iu;
+
+/** The name in a byline such as "By Ada Byron | 3 min read". */
+export function toName(byline: string | undefined): string | undefined {
+  const name = toLine(byline)
+    ?.replace(LEAD_IN, '')
+    .replace(TRAILER, '')
+    .replace(/ ,/g, ',')
+    .replace(/[ ,]+$/, '');
+  return name && name.length <= 100 && name.split(' ').length <= 10 && !NOT_A_NAME.test(name) ? name : undefined;
+}
+
+function contains(outer: Element, inner: Element): boolean {
+  for (let at = inner.parent; at; at = at.parent) if (at === outer) return true;
+  return false;
+}
+
+/** Page text must look like a name, too: one handle, or capitalised words. */
+function toVisibleName(text: string | undefined): string | undefined {
+  const name = toName(text);
+  return name && !/ (?!(?:and|de|del|der|da|di|la|van|von|bin|al) )[\p{Ll}\d(*]/u.test(name) ? name : undefined;
+}
+
+/** The name after a "By" among the texts that follow the heading. */
+export function nameInOpening(texts: readonly string[]): string | undefined {
+  const at = texts.findIndex((text) => /^\s*(?:(?:written|posted) by|by|authors?(?=\s*(?::|$)))\b/i.test(text));
+  return at < 0 ? undefined : (toVisibleName(texts[at]) ?? toVisibleName(texts[at + 1]));
+}
+
+/** The first name among the elements marked as bylines. One inside another is the more exact. */
+export function nameInBylines(bylines: readonly Element[]): string | undefined {
+  let found: { element: Element; name: string } | undefined;
+  for (const element of bylines) {
+    if (found && !contains(found.element, element)) break;
+    const name = lineOf(element, '|')?.split('|').slice(0, 12).map(toVisibleName).find(Boolean);
+    if (name) found = { element, name };
+  }
+  return found?.name;
+}

@@ -1,0 +1,65 @@
+import { product } from './product.mjs';
+
+const { containerKey, partKey, Totals, textKey, wordKey } = product;
+
+/** A key must be seen on this many sites, so that the lexicon describes the web and no one site. */
+const FEWEST_SITES = 4;
+/** Sites' worth of doubt that pulls a rare key's value toward zero. */
+const DOUBT = 6;
+
+/** What one page says of each key: the mean of how far its labels lie from what is usual for such blocks. */
+export function observe(page, labels) {
+  const seen = new Map();
+  const note = (key, value) => {
+    const entry = seen.get(key) ?? seen.set(key, [0, 0]).get(key);
+    entry[0] += value;
+    entry[1]++;
+  };
+  page.blocks.forEach((block, i) => {
+    const size = block.counts.words;
+    const surprise = labels[i] - (size > 12 ? 0.65 : 0.25);
+    for (const word of page.words.slice(block.firstWord, block.firstWord + Math.min(size, 60))) {
+      note(wordKey(word, block), surprise);
+    }
+    if (size <= 6) note(textKey(page.texts[i]), surprise);
+  });
+  const content = new Totals(page.blocks, (block, i) => block.counts.words * labels[i]);
+  for (const region of page.regions) {
+    const size = page.wordCount.of(region);
+    for (const name of page.names[region.index]) {
+      if (size < 0.7 * page.wordCount.all) note(partKey(name), content.of(region) / size - 0.3);
+      if (size > 0.05 * page.wordCount.all)
+        note(containerKey(name), (2 * content.of(region)) / (size + content.all) - 0.3);
+    }
+  }
+  return {
+    keys: Int32Array.from(seen.keys()),
+    values: Float32Array.from(seen.values(), ([sum, count]) => sum / count),
+  };
+}
+
+/** The stored form of the lexicon that some samples teach. Each site has one vote on a key. */
+export function buildLexicon(samples) {
+  const votes = new Map();
+  for (const pages of Map.groupBy(samples, (sample) => sample.site).values()) {
+    const own = new Map();
+    for (const { keys, values } of pages.map((sample) => sample.observed)) {
+      for (const [i, key] of keys.entries()) if (!own.has(key)) own.set(key, values[i]);
+    }
+    for (const [key, value] of own) {
+      const entry = votes.get(key) ?? votes.set(key, [0, 0]).get(key);
+      entry[0] += value;
+      entry[1]++;
+    }
+  }
+  const entries = [...votes]
+    .filter(([, [, sites]]) => sites >= FEWEST_SITES)
+    .map(([key, [sum, sites]]) => [key, Math.round((100 * sum) / (sites + DOUBT))])
+    .filter(([, value]) => value !== 0)
+    .sort((a, b) => a[0] - b[0]);
+  const encode = (array) => Buffer.from(array.buffer).toString('base64');
+  return {
+    keys: encode(Int32Array.from(entries, ([key]) => key)),
+    values: encode(Int8Array.from(entries, ([, value]) => value)),
+  };
+}
