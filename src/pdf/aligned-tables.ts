@@ -1,15 +1,11 @@
 import { createLine, isBold, isCode, share } from './lines.js';
-import { markerOf } from './markers.js';
+import { CAPTION, markerOf } from './markers.js';
+import { mergeSpans, type Span } from './spans.js';
 import type { Cells, Line, Word } from './types.js';
 
 /** In ems. */
 const CELL_GAP = 0.9;
 const MAX_COLUMNS = 40;
-
-interface Span {
-  x0: number;
-  x1: number;
-}
 
 export interface AlignedTable {
   /** Absent if the lines up to `end` turned out to be no table. */
@@ -24,19 +20,21 @@ export function readAlignedTable(lines: Line[], start: number, isBarred: (line: 
   for (let index = start; index < lines.length; index++) {
     const line = lines[index] as Line;
     const above = lines[index - 1] as Line;
-    const pieces = splitCells(line);
-    if (isBarred(line) || pieces.length > MAX_COLUMNS) break;
+    const pieces = splitCells(line, columns);
+    if (isBarred(line) || CAPTION.test(line.text) || pieces.length > MAX_COLUMNS) break;
     if (index === start) {
       if (pieces.length < 2 || (pieces.length === 2 && markerOf(line) === pieces[0]?.text)) break;
     } else {
-      if (line.y - above.y > line.size * 2.8 || Math.abs(line.size - above.size) > line.size * 0.25) break;
+      const slack = pieces.length > 2 ? 1.4 : 1;
+      const size = Math.max(line.size, above.size);
+      if (line.y - above.y > size * 2.8 * slack || Math.abs(line.size - above.size) > size * 0.25 * slack) break;
       // A lone piece goes on with a cell of the row above.
       const isClose = line.y - above.y < line.size * 1.45;
       const inFirstColumn = line.x0 < (columns[0]?.x1 ?? 0);
       const next = lines[index + 1];
-      if (pieces.length === 1 && (inFirstColumn ? !next || splitCells(next).length < 2 : !isClose)) break;
+      if (pieces.length === 1 && (inFirstColumn ? !next || splitCells(next, columns).length < 2 : !isClose)) break;
     }
-    const merged = mergeSpans([...columns, ...pieces], line.size * 0.5);
+    const merged = mergeSpans([...columns, ...pieces], line.size * 0.35);
     if (merged.length < Math.max(2, columns.length) || merged.length < pieces.length - 1) break;
     if (merged.length > MAX_COLUMNS) break;
     columns = merged;
@@ -47,25 +45,21 @@ export function readAlignedTable(lines: Line[], start: number, isBarred: (line: 
   return isTable(cells, lines.slice(start, end)) ? { cells, end } : { end: rows.length > 4 ? end : start + 1 };
 }
 
-function splitCells(line: Line): Line[] {
-  const gaps = line.words.map((word, index) => word.x0 - (line.words[index - 1]?.x1 ?? word.x0));
-  if (gaps.every((gap) => gap < line.size * CELL_GAP)) return [line];
+function splitCells(line: Line, columns: Span[]): Line[] {
+  const starts = line.words.map((word, index) => {
+    const gap = word.x0 - (line.words[index - 1]?.x1 ?? word.x0);
+    // A long cell leaves little room before the next, which still starts where its column does.
+    return (
+      gap >= line.size * CELL_GAP || (gap > line.size * 0.36 && columns.some(({ x0 }) => Math.abs(x0 - word.x0) < 0.3))
+    );
+  });
+  if (!starts.includes(true)) return [line];
   const groups: Word[][] = [];
   for (const [index, word] of line.words.entries()) {
-    if (index === 0 || (gaps[index] as number) >= line.size * CELL_GAP) groups.push([word]);
+    if (index === 0 || starts[index]) groups.push([word]);
     else groups.at(-1)?.push(word);
   }
   return groups.map(createLine);
-}
-
-function mergeSpans(spans: Span[], gap: number): Span[] {
-  const merged: Span[] = [];
-  for (const { x0, x1 } of spans.sort((a, b) => a.x0 - b.x0)) {
-    const last = merged.at(-1);
-    if (last && x0 < last.x1 + gap) last.x1 = Math.max(last.x1, x1);
-    else merged.push({ x0, x1 });
-  }
-  return merged;
 }
 
 function arrange(rows: Line[][], columns: Span[]): Cells {
@@ -80,7 +74,10 @@ function arrange(rows: Line[][], columns: Span[]): Cells {
     const step = steps[index - 1] ?? Infinity;
     const isPartial = pieces.length < columns.length && step < first.size * 1.45;
     const isWords = pieces.every(({ text }) => /\p{L}/u.test(text));
+    const goesOn =
+      pieces.length === 1 && /^\p{Ll}+ /u.test(first.text) && (rows[index - 1]?.[0]?.words.length ?? 0) > 1;
     const wraps =
+      (isPartial && goesOn) ||
       (isPartial && isWords && columnOf(first) > 0 && (pieces.length === 1 || /^\p{Ll}/u.test(first.text))) ||
       (step < first.size * 1.3 && step < rowStep * 0.8 && (isPartial || isWords));
     if (!wraps) cells.push(columns.map(() => []));

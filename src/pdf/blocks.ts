@@ -1,12 +1,10 @@
 import { UNSPACED } from './characters.js';
 import { type Column, isLine } from './layout.js';
 import { isBold, isCode, isSuperscript, share } from './lines.js';
-import { isBullet, markerOf } from './markers.js';
+import { CAPTION, isBullet, markerOf } from './markers.js';
 import { Tally } from './tally.js';
 import type { Block, Line, Paragraph, Word } from './types.js';
 
-export const CAPTION =
-  /^(?:fig(?:ure|\.)?|tab(?:le|\.)|listing|algorithm|图|図|表) ?[A-Z]?[\dIVX][\d.-]*(?:[:.]| \P{Ll}|$)/iu;
 const SENTENCE_END = /[.!?:。！？：][)\]"'”’」）]?$/;
 /** A paragraph may go on after this many blocks of a figure or table. */
 const MAX_FLOAT_BLOCKS = 40;
@@ -111,7 +109,7 @@ function continuesCode(above: Line, line: Line): boolean {
   return (
     !isBullet(markerOf(line)) &&
     (isCode(line) || isMixed === true) &&
-    step < line.size * 4 &&
+    step < line.size * 5.5 &&
     haveOneSize(above, line, 0.15)
   );
 }
@@ -158,6 +156,10 @@ function resumes({ paragraph, column, margin }: Ending, line: Line, next: Column
   if (isCode(line) || markerOf(line) || CAPTION.test(line.text) || isBold(line) !== isBold(above)) return false;
   if (above.x1 - above.x0 < line.size * 10 || share(above, ({ font }) => font.math) > 0.5) return false;
   const isUnfinished = !SENTENCE_END.test(above.text.slice(-2));
+  // Anything else is a label in a figure.
+  const isText =
+    line.x1 - line.x0 > (above.x1 - above.x0) * 0.6 || /[\p{L}\d)][.!?:。][)"”]?$/u.test(line.text.slice(-3));
+  if (!isText && (afterFloat || line.x0 > next.x0 + line.size * 3 || !/\p{L}{3}/u.test(line.text))) return false;
   if (isUnfinished && /^\p{Ll}/u.test(line.text)) return above.x1 - above.x0 > (margin - above.x0) * 0.6;
   const indent = line.x0 - next.x0 - (paragraph.lines.length > 1 ? above.x0 - column.x0 : 0);
   const isLong = line.x1 > next.x1 - line.size * 6;
@@ -203,6 +205,7 @@ function findMargins({ rows, x1 }: Column): Map<Line, number> {
 /** The usual distance between the baselines of a paragraph, for each type size. */
 function measureLeading(columns: Column[]): (line: Line) => number {
   const bySize = new Map<number, Tally<number>>();
+  const ratios = new Tally<number>();
   for (const { rows } of columns) {
     for (const [index, line] of rows.entries()) {
       const above = rows[index - 1];
@@ -219,9 +222,11 @@ function measureLeading(columns: Column[]): (line: Line) => number {
         continue;
       const steps = bySize.get(Math.round(line.size)) ?? new Tally();
       steps.add(step);
+      ratios.add(Math.round((step / line.size) * 20) / 20);
       bySize.set(Math.round(line.size), steps);
     }
   }
   const usual = new Map([...bySize].map(([size, steps]) => [size, steps.commonest()]));
-  return ({ size }) => Math.max(usual.get(Math.round(size)) ?? size * 1.35, size * 1.1);
+  const ratio = Math.min(1.6, Math.max(1.35, ratios.commonest() ?? 0));
+  return ({ size }) => Math.max(usual.get(Math.round(size)) ?? size * ratio, size * 1.1);
 }

@@ -26,6 +26,10 @@ const WINGDINGS: Readonly<Record<number, string>> = {
   254: '☑',
 };
 
+/** Radicals that share a glyph with an ideograph, which Unicode's normalization does not name. */
+const RADICALS = '⺟⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻫⻬⻭⻮⻯⻰⻲⻳';
+const IDEOGRAPHS = '母民虎西见角贝车長长门青韦页风飞食马骨鬼鱼鸟卤麦黄斉齐歯齿竜龙亀龟';
+
 /** The kinds of font whose codes need a table. A `brackets` font draws large delimiters piece by piece. */
 export type Encoding = 'symbol' | 'dingbats' | 'brackets' | 'bitmap' | 'unicode';
 
@@ -69,6 +73,8 @@ export function readCharacter(unicode: string, encoding: Encoding): string {
         /[\ufb00-\ufdff\ufe10-\ufe19\ufe30-\ufe48\ufe70-\ufefc\u2f00-\u2fd5\u210e\u{1d434}-\u{1d467}\u{1d6e2}-\u{1d71b}]/gu,
         (form) => form.normalize('NFKC'),
       )
+      .replace(/[\u2e80-\u2ef3]/g, (radical) => IDEOGRAPHS[RADICALS.indexOf(radical)] ?? radical)
+      .replace(/[\ufe00-\ufe0e]/g, '')
       .replace(/[\u200b\ufeff\u202a-\u202e\u{e0000}-\u{e007f}]/gu, '')
       .replace(/[\p{Cc}\p{Co}\p{Cs}\uffff]/gu, encoding === 'brackets' ? '' : UNKNOWN)
   );

@@ -1,3 +1,4 @@
+import { extent } from './spans.js';
 import { Tally } from './tally.js';
 import type { Fragment, Grid } from './types.js';
 
@@ -138,13 +139,4 @@ function countRows(items: Item[]): number {
 function width(items: Item[]): number {
   const { x0, x1 } = extent(items);
   return Math.max(0, x1 - x0);
-}
-
-export function extent(items: { x0: number; x1: number }[]): { x0: number; x1: number } {
-  let [x0, x1] = [Infinity, -Infinity];
-  for (const item of items) {
-    x0 = Math.min(x0, item.x0);
-    x1 = Math.max(x1, item.x1);
-  }
-  return { x0, x1 };
 }

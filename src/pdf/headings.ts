@@ -1,5 +1,5 @@
-import { CAPTION } from './blocks.js';
 import { isBold, share } from './lines.js';
+import { CAPTION } from './markers.js';
 
 import { Tally } from './tally.js';
 import type { Block, Line, Paragraph } from './types.js';
@@ -109,6 +109,10 @@ function textOf({ lines }: Paragraph): string {
   return lines.map((line) => line.text).join(' ');
 }
 
+function hasCells({ words, size }: Line): boolean {
+  return words.slice(1).some((word, index) => word.x0 - (words[index]?.x1 ?? 0) > size * 3);
+}
+
 function mayBeHeading(block: Paragraph): boolean {
   if (block.role !== 'text' || block.marker?.length === 1 || block.lines.length > 4) return false;
   const text = textOf(block);
@@ -118,6 +122,7 @@ function mayBeHeading(block: Paragraph): boolean {
     !/[,;]$/.test(text) &&
     !CAPTION.test(text) &&
     !ADMONITION.test(text) &&
+    (!block.lines.some(hasCells) || SECTION_NUMBER.test(text)) &&
     share(block.lines[0] as Line, ({ font }) => font.math) < 0.3
   );
 }

@@ -1,6 +1,6 @@
 import { ACCENTS, withAccent } from './characters.js';
 import type { Character } from './fonts.js';
-import type { Box, Font, Fragment, Layer, Placed, Word } from './types.js';
+import type { Box, Font, Fragment, Layer, Placed, Shapes, Word } from './types.js';
 
 /** In ems. Justified Times shrinks a space to 0.17, and kerning rarely opens more than 0.1. */
 export const SPACE = 0.14;
@@ -110,7 +110,7 @@ export class LayerBuilder {
     }
   }
 
-  finish(rules: Box[], dots: Box[]): Layer {
+  finish({ rules, dots, shades }: Shapes): Layer {
     this.#endWord();
     for (const fragment of this.#fragments) closeUpLetters(fragment);
     const bounds = this.#bounds;
@@ -120,6 +120,7 @@ export class LayerBuilder {
       ),
       rules: rules.map((rule) => this.#turn(rule)),
       dots: dots.map((dot) => this.#turn(dot)),
+      shades: shades.map((shade) => this.#turn(shade)),
       bounds,
     };
   }

@@ -1,10 +1,11 @@
 import { readAlignedTable } from './aligned-tables.js';
-import { extent, type Item, splitColumns } from './columns.js';
+import { type Item, splitColumns } from './columns.js';
 import { findFurniture } from './furniture.js';
 import { withoutLineNumbers } from './line-numbers.js';
 import { buildLines, isSuperscript } from './lines.js';
 import { addDrawnBullets, markEntries } from './markers.js';
 import { extractGrids } from './ruled-tables.js';
+import { extent } from './spans.js';
 import { Tally } from './tally.js';
 import type { Box, Cells, Fragment, Line, Page, Word } from './types.js';
 
@@ -43,7 +44,7 @@ export function layOut(pages: Page[], wanted: Set<number>, bodySize: number, kee
     .flatMap(({ number, layers }) =>
       layers.flatMap((layer, index) => {
         addDrawnBullets(layer.fragments, layer.dots);
-        const { grids, rest } = extractGrids(layer.fragments, layer.rules, furniture);
+        const { grids, rest } = extractGrids(layer, furniture);
         const body = withoutLineNumbers(rest.filter((fragment) => !furniture.has(fragment)));
         const margins = keepFurniture ? buildLines(rest.filter((fragment) => furniture.has(fragment))) : [];
         return [

@@ -107,7 +107,15 @@ export function logicalWords(line: Line): Word[] {
     if (run && opposes(word) && opposes(run[0] as Word)) run.push(word);
     else runs.push([word]);
   }
-  return respace(runs.flatMap((run) => run.reverse()).map((word) => ({ ...word })));
+  const words = runs.flatMap((run) => run.reverse()).map((word) => ({ ...word }));
+  if (!backward) return respace(words);
+  const marks = words.filter(({ text }) => !/[\p{L}\d]/u.test(text));
+  for (const word of marks) word.text = [...word.text].reverse().join('');
+  // Some producers name a bracket by its shape, and others by its meaning.
+  if (/^[^(]*\)/.test(marks.map(({ text }) => text).join(''))) {
+    for (const word of marks) word.text = word.text.replace(/[()]/g, (bracket) => (bracket === '(' ? ')' : '('));
+  }
+  return respace(words);
 }
 
 function respace(words: Word[]): Word[] {

@@ -4,6 +4,8 @@ import type { Box, Fragment, Line, Word } from './types.js';
 const BULLET = /^[•◦▪▫■□●○‣⁃∙·►▶▸➢➤◆◇♦✓✔❖・]/;
 /** These start a list item only where a new block may start. */
 const WEAK_MARKER = /^(?:[-–—*∗]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})\)|(?:\d{1,3}|[a-z]|[ivx]{1,4})\.)$/;
+export const CAPTION =
+  /^(?:fig(?:ure|\.)?|tab(?:le|\.)|listing|algorithm|图|図|表) ?[A-Z]?[\dIVX][\d.-]*(?:[:.]| \P{Ll}|$)/iu;
 const LEADER = /(?: ?[.·…．]){4,} ?/g;
 const PAGE_REFERENCES = /^(?:[A-Z]?-?\d+|[ivxlc]+)(?:[,–-] ?\d*)*$/;
 

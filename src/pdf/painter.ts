@@ -3,8 +3,8 @@ import type { PdfGlyph, Typeface } from './fonts.js';
 import { LayerBuilder, type Link } from './layer-builder.js';
 import { areaScale, IDENTITY, type Matrix, multiply, transformBox } from './matrix.js';
 import type { PdfJs } from './open.js';
-import { addPath, type Shapes } from './shapes.js';
-import type { Box, Page } from './types.js';
+import { addPath } from './shapes.js';
+import type { Box, Page, Shapes } from './types.js';
 
 const FILL_AND_STROKE = 2;
 const INVISIBLE = 3;
@@ -24,7 +24,7 @@ export interface Canvas {
 /** Follows a page's drawing operators (ISO 32000, 8.4 and 9.3 to 9.4), and records where each glyph and rule lands. */
 export class Painter {
   readonly #canvas: Canvas;
-  readonly #shapes: Shapes = { rules: [], dots: [] };
+  readonly #shapes: Shapes = { rules: [], dots: [], shades: [] };
   readonly #visible = new Map<number, LayerBuilder>();
   readonly #invisible = new Map<number, LayerBuilder>();
   readonly #saved: State[] = [];
@@ -137,7 +137,7 @@ export class Painter {
     const isScan = count(invisible) > count(visible) * 4;
     const layers = (isScan ? [...invisible, ...visible] : visible)
       .sort((a, b) => b.glyphCount - a.glyphCount)
-      .map((layer) => layer.finish(this.#shapes.rules, this.#shapes.dots))
+      .map((layer) => layer.finish(this.#shapes))
       .filter((layer) => layer.fragments.length > 0);
     return { layers, unreadable: this.#unreadable, isPicture: this.#isPicture };
   }

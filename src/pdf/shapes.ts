@@ -1,5 +1,5 @@
 import { type Matrix, transformBox } from './matrix.js';
-import type { Box } from './types.js';
+import type { Box, Shapes } from './types.js';
 
 const MAX_RULE_THICKNESS = 3;
 /** PDF.js's path commands, and how many coordinates follow each. */
@@ -7,11 +7,6 @@ const MOVE = 0;
 const LINE = 1;
 const CLOSE = 4;
 const COORDINATES = [2, 2, 6, 4, 0];
-
-export interface Shapes {
-  rules: Box[];
-  dots: Box[];
-}
 
 /** Keeps the parts of a painted path that may be a table's rules or a list's bullets. */
 export function addPath(shapes: Shapes, path: Float32Array, stroked: boolean, matrix: Matrix): void {
@@ -23,6 +18,7 @@ export function addPath(shapes: Shapes, path: Float32Array, stroked: boolean, ma
     const [width, height] = [box.x1 - box.x0, box.bottom - box.top];
     if (width > 2 && width < 8 && Math.abs(width - height) < 0.5) shapes.dots.push(box);
     else if (!stroked && isRule(box)) shapes.rules.push(box);
+    else if (!stroked && width > 8 && height > 8) shapes.shades.push(box);
     extent = undefined;
   };
 

@@ -52,13 +52,18 @@ export interface Grid extends Placed {
   order: number;
 }
 
-/** The text of a page that runs in one direction. */
-export interface Layer {
-  fragments: Fragment[];
+export interface Shapes {
   /** Straight strokes and thin rectangles. */
   rules: Box[];
-  /** Small solid shapes, which may be bullets. */
+  /** Small shapes, which may be bullets. */
   dots: Box[];
+  /** Filled areas, which may be a table's stripes. */
+  shades: Box[];
+}
+
+/** The text of a page that runs in one direction. */
+export interface Layer extends Shapes {
+  fragments: Fragment[];
   bounds: Box;
 }
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { makePdf, PROSE, PROSE_TEXT, usePdfReader } from './make-pdf.js';
+import { makePdf, PROSE, PROSE_TEXT, startPdfReader } from './make-pdf.js';
 
-const { read, blocks } = usePdfReader();
+const { read, blocks } = startPdfReader();
 const prose = ({ lines }) => lines(PROSE, 72, 200);
 const numbered = (count) =>
   Array.from({ length: count }, (_, index) => (pen) => pen.text(`Leaf ${index + 1}`, 72, 300));
@@ -43,7 +43,7 @@ describe('pages', () => {
 });
 
 describe('a file too long for the time limit', () => {
-  const hurried = usePdfReader({ transformTimeoutMs: 4000 });
+  const hurried = startPdfReader({ transformTimeoutMs: 4000 });
 
   test('gives the pages that are done, and a value for the rest', async () => {
     // Each page replays one long drawing, so the file is small and takes minutes.

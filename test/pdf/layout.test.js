@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { PROSE, PROSE_TEXT, usePdfReader } from './make-pdf.js';
+import { PROSE, PROSE_TEXT, startPdfReader } from './make-pdf.js';
 
-const { read, blocks } = usePdfReader();
+const { read, blocks } = startPdfReader();
 const bold = { font: 'bold' };
 const code = { font: 'code' };
 
@@ -292,6 +292,45 @@ describe('tables', () => {
         }
       };
     expect((await read([1, 2, 3].map(page))).body.match(/\| Pier \| Depth \| Use \|/g)).toHaveLength(3);
+  });
+
+  test.each(['rules', 'stripes'])('with only %s between rows of centred cells', async (kind) => {
+    const page = ({ text, lines, rule, document }) => {
+      const body = [
+        ['Pier', ['Use']],
+        ['North', ['Ferries and', 'pilot boats']],
+        ['South', ['Yachts']],
+        ['East', ['Closed until', 'May']],
+        ['West', ['Open']],
+      ];
+      for (const [index, [name, use]] of body.entries()) {
+        const top = 200 + index * 34;
+        if (kind === 'rules') rule(72, top + 34, 312, top + 34);
+        else if (index % 2 === 0) document.rect(72, top, 240, 34).fill('#eee').fillColor('black');
+        text(name, 76, top + 20);
+        lines(use, 156, top + 26 - use.length * 6);
+      }
+    };
+    expect(await blocks(page)).toEqual([
+      '| Pier | Use |\n|---|---|\n| North | Ferries and pilot boats |\n| South | Yachts |\n| East | Closed until May |\n| West | Open |',
+    ]);
+  });
+
+  test('a cell that spans rows is in each of them', async () => {
+    const page = ({ text, lines, rule }) => {
+      lines(['Tide', 'Low', 'High'], 156, 210);
+      text('Pier', 76, 210);
+      text('North', 76, 228);
+      for (const [x, y] of [
+        [72, 201],
+        [72, 213],
+        [152, 225],
+        [72, 237],
+      ])
+        rule(x, y, 232, y);
+      for (const x of [72, 152, 232]) rule(x, 201, x, 237);
+    };
+    expect(await blocks(page)).toEqual(['| Pier | Tide |\n|---|---|\n| North | Low |\n| North | High |']);
   });
 
   test('a box around text is no table', async () => {

@@ -58,7 +58,7 @@ function pen(document) {
 }
 
 /** Serves PDFs on loopback and reads them as a user does. A result's `body` has no front matter. */
-export function usePdfReader(settings = {}) {
+export function startPdfReader(settings = {}) {
   let origin;
   let reader;
   beforeAll(async () => {
