@@ -15,7 +15,7 @@ import { EXIT_CODES } from './exit-codes.js';
 import { readLocal } from './local-input.js';
 import { openManifest } from './manifest.js';
 import type { Flags } from './program.js';
-import { print, printNote } from './terminal.js';
+import { print, printNote, toJson } from './terminal.js';
 import { withService } from './with-service.js';
 
 const BAR_WIDTH = 30;
@@ -93,7 +93,7 @@ export async function runBatch(targets: string[], flags: Flags, env: Environment
       failed,
       skipped: urls.length - wanted.length,
     };
-    if (json) print(`${JSON.stringify({ ...counts, outputDir: folder, items }, null, 2)}\n`);
+    if (json) print(toJson({ ...counts, outputDir: folder, items }));
     printNote(`${counts.succeeded} saved, ${failed} failed, ${counts.skipped} skipped, in ${folder}`);
     if (failed) process.exitCode = EXIT_CODES.partial;
   });

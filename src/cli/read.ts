@@ -7,7 +7,7 @@ import { LOCAL_OWNER } from '../reader/call.js';
 import type { Environment } from '../settings/load.js';
 import { localPathOf, readLocal } from './local-input.js';
 import type { Flags } from './program.js';
-import { print, printNote } from './terminal.js';
+import { print, printNote, toJson } from './terminal.js';
 import { withService } from './with-service.js';
 
 /** Prints one page, file or stdin as Markdown or JSON. */
@@ -22,12 +22,18 @@ export async function runRead(target: string, flags: Flags, env: Environment): P
     const { settings } = service;
     if (!explain) service.warm();
     const body = path === undefined ? undefined : { bytes: await readLocal(path, settings.maxBodyMb), path };
+    if (explain) {
+      const page = body ? { ...body, finalUrl: base?.href } : await service.fetch(normalizeUrl(target).href);
+      const explaining = await import('./explain.js');
+      const blocks = explaining.explain(page, page.finalUrl, args.exclude, settings);
+      return emit(json ? toJson(blocks) : explaining.explanationTable(blocks), output);
+    }
     const location = base ?? (path === '-' ? new URL('stdin:') : pathToFileURL(path ?? ''));
     const result = body
       ? await service.readBytes(body, location, base?.href, args, call)
       : await service.read({ ...args, save: settings.outputDir !== undefined }, call);
 
-    await emit(json ? `${JSON.stringify(result, null, 2)}\n` : result.markdown, output);
+    await emit(json ? toJson(result) : result.markdown, output);
     if (json) return;
     for (const warning of result.warnings) printNote(`warning: ${warning}`);
     if (result.nextStartIndex !== undefined) {
@@ -36,7 +42,7 @@ export async function runRead(target: string, flags: Flags, env: Environment): P
   });
 }
 
-export async function emit(text: string, output: string | undefined): Promise<void> {
+async function emit(text: string, output: string | undefined): Promise<void> {
   if (output === undefined || output === '-') return print(text);
   await writeFile(output, text).catch((cause: unknown) => {
     throw fileError('write', output, cause);

@@ -10,3 +10,5 @@ export function print(text: string): void {
 export function printNote(text: string): void {
   process.stderr.write(`pagewell: ${showControls(text)}\n`);
 }
+
+export const toJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;

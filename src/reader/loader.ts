@@ -11,7 +11,7 @@ import type { Call } from './call.js';
 import type { Machinery } from './machinery.js';
 import { requireContent } from './obstacles.js';
 import { createSharedWork } from './shared-work.js';
-import type { Variant } from './variant.js';
+import { type Variant, withSettings } from './variant.js';
 
 /** `always` serves any live snapshot, `if-allowed` only one that its site lets us reuse, `never` none. */
 export type Reuse = 'always' | 'if-allowed' | 'never';
@@ -39,14 +39,13 @@ export function createLoader(settings: ReaderSettings, machinery: Machinery, cac
 
   async function convert(body: Body, url: string | undefined, variant: Variant, call: TimedCall): Promise<Conversion> {
     const { render: _render, lines, ...options } = variant;
-    const exclude = [options.exclude, settings.extraNoiseSelectors].filter(Boolean).join(', ') || undefined;
     const pool = await machinery.pool();
     return pool.convert(
       {
         ...body,
         url,
         lines,
-        options: { ...options, exclude, noiseTokens: settings.extraNoiseTokens },
+        options: withSettings(options, settings),
         maxHtmlBytes: settings.maxHtmlBytes,
       },
       { signal: call.signal, timeoutMs: call.timeoutMs ?? settings.transformTimeoutMs, deadline: call.deadline },

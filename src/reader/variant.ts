@@ -1,5 +1,6 @@
 import type { LineRange } from '../convert/text.js';
 import type { ConversionOptions } from '../document/types.js';
+import type { ReaderSettings } from '../settings/reader.js';
 import { lineRangeOf } from '../sites/index.js';
 import type { ReadArguments } from './arguments.js';
 
@@ -23,4 +24,10 @@ export function variantOf(args: VariantArguments, url?: URL): Variant {
     render,
     lines: url && lineRangeOf(url),
   };
+}
+
+/** Adds what the operator excludes on every call. */
+export function withSettings<Options extends { exclude?: string }>(options: Options, settings: ReaderSettings) {
+  const exclude = [options.exclude, settings.extraNoiseSelectors].filter(Boolean).join(', ') || undefined;
+  return { ...options, exclude, noiseTokens: settings.extraNoiseTokens };
 }

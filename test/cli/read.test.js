@@ -64,6 +64,14 @@ describe('pagewell <url|file|->', () => {
     expect(result).toEqual({ code, stdout: '', stderr: expect.stringContaining(cause) });
   });
 
+  it('explains what extraction kept', async () => {
+    const { stdout } = await pagewell(['--explain', origin.url('/short')]);
+    expect(stdout).toMatch(/^dropped +0\.\d\d +nav +"Home Pricing plans"$/m);
+    expect(stdout).toMatch(/^kept +[01]\.\d\d +p +"Paragraph 0/m);
+    const blocks = JSON.parse((await pagewell(['--explain', '-', '--json'], { input: SHORT })).stdout);
+    expect(blocks).toContainEqual({ text: 'More', tag: 'h2', score: expect.any(Number), kept: true });
+  });
+
   it('has help and a version', async () => {
     expect((await pagewell(['--help'])).stdout).toMatch(/--max-chars.*Exit codes/s);
     expect((await pagewell(['--version'])).stdout.trim()).toBe(JSON.parse(readFileSync('package.json')).version);
