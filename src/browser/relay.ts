@@ -50,7 +50,8 @@ export function createRelay(rules: NetworkRules, transport: Transport, start: UR
     return mayUseLogins(url, request) ? withLogin(logins, url, headers) : headers;
   }
 
-  async function* metered(chunks: AsyncIterable<Buffer>, limit = sizeLimit(settings)): AsyncGenerator<Buffer> {
+  async function* metered(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    const limit = sizeLimit(settings);
     let size = 0;
     for await (const chunk of chunks) {
       size += chunk.length;
@@ -85,7 +86,7 @@ export function createRelay(rules: NetworkRules, transport: Transport, start: UR
     if (method === 'HEAD' || status === 204 || status === 304) return void to.end();
     to.flushHeaders();
     // Not piped, as that would close the browser's side first, and the failure would pass for its cancelling.
-    for await (const chunk of metered(decompress(from), sizeLimit(settings, from))) to.write(chunk);
+    for await (const chunk of metered(decompress(from, sizeLimit(settings, from)))) to.write(chunk);
     to.end();
   }
 

@@ -1,7 +1,8 @@
+import { text } from 'node:stream/consumers';
 import { PagewellError } from '../errors.js';
 import { quote } from '../quote.js';
 import type { ReaderSettings } from '../settings/reader.js';
-import { decompress } from './decompress.js';
+import { decompress, type SizeLimit } from './decompress.js';
 import { header, type Response } from './transport.js';
 
 const MB = 2 ** 20;
@@ -11,6 +12,7 @@ const ERROR_PAGE_MS = 1000;
 
 const HTML_TYPE = /^(?:text\/html|application\/xhtml\+xml)$/;
 const MARKDOWN_TYPE = /^text\/(?:x-)?markdown$/;
+const GENERIC_TYPE = /^$|\/(?:octet-stream|(?:x-|force-)?download|unknown)$/;
 const BINARY_TYPE =
   /^(?:(?:image|audio|video|font|model)\/(?!svg)|application\/(?:(?:x-)?(?:g?zip|tar|bzip2?|xz|7z|rar|zstd|msdownload|iso9660)|wasm|java-archive|epub|msword|vnd\.(?:rar|ms-|openxml|oasis|android|debian)))/;
 
@@ -32,13 +34,13 @@ function isBinary(head: Buffer): boolean {
 const unsupported = (type: string) =>
   new PagewellError(
     'UNSUPPORTED_TYPE',
-    `The content is ${quote(type)}, which cannot be read. Pagewell reads HTML, Markdown, text and PDF.`,
+    `The content is binary data${type && ` of type ${quote(type)}`}. Only HTML, Markdown, text and PDF can be read: look for one of those.`,
   );
 
 export const maxBodyBytes = (settings: ReaderSettings) => Math.floor(settings.maxBodyMb * MB);
 
 /** The most bytes that a response may decompress to, and the error for more. */
-export function sizeLimit(settings: ReaderSettings, response?: Response) {
+export function sizeLimit(settings: ReaderSettings, response?: Response): SizeLimit {
   const forHtml = response && HTML_TYPE.test(mediaTypeOf(response)) && settings.maxHtmlBytes < maxBodyBytes(settings);
   const message = forHtml
     ? `The page has more than ${settings.maxHtmlBytes} bytes of HTML. Read a smaller page, or raise PAGEWELL_MAX_HTML_BYTES.`
@@ -59,38 +61,41 @@ export async function readBody(response: Response, settings: ReaderSettings): Pr
     );
   }
   const limit = sizeLimit(settings, response);
-  // A type can be wrong (TypeScript is often served as video/mp2t), so the first bytes have the last word.
-  const suspect = BINARY_TYPE.test(type);
-  const tooLarge = () => (suspect ? unsupported(type) : limit.error());
-  if (Number(header(response, 'content-length')) > limit.bytes) throw tooLarge();
+  const isNamedBinary = BINARY_TYPE.test(type);
+  if (Number(header(response, 'content-length')) > limit.bytes) throw isNamedBinary ? unsupported(type) : limit.error();
 
+  // A type can be wrong, or say nothing, so the first bytes have the last word.
+  const mayBeBinary = isNamedBinary || GENERIC_TYPE.test(type);
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of decompress(response)) {
+  for await (const chunk of decompress(response, limit)) {
     chunks.push(chunk);
-    if (suspect && size < SNIFFED_BYTES && isBinary(Buffer.concat(chunks))) throw unsupported(type);
+    if (mayBeBinary && size < SNIFFED_BYTES && isBinary(Buffer.concat(chunks))) throw unsupported(type);
     size += chunk.length;
-    if (size > limit.bytes) throw tooLarge();
   }
   return Buffer.concat(chunks, size);
 }
 
-/** The start of a body, as far as it has whole bytes. */
-export async function readStart(response: Response, maxBytes: number, chunks: Buffer[] = []): Promise<string> {
+async function* startOf(response: Response, settings: ReaderSettings, maxBytes: number): AsyncGenerator<Buffer> {
   let size = 0;
-  for await (const chunk of decompress(response)) {
-    chunks.push(chunk);
+  for await (const chunk of decompress(response, sizeLimit(settings))) {
+    yield chunk;
     size += chunk.length;
-    if (size >= maxBytes) break;
+    if (size >= maxBytes) return;
   }
-  return Buffer.concat(chunks).toString('utf8', 0, maxBytes);
 }
 
+/** A text file, or about `maxBytes` of a longer one. */
+export const readStart = (response: Response, settings: ReaderSettings, maxBytes: number) =>
+  text(startOf(response, settings, maxBytes));
+
 /** As much of an error page as arrives promptly. The status is the news, so a fault in the body is not. */
-export async function readErrorPage(response: Response): Promise<string> {
-  const chunks: Buffer[] = [];
+export async function readErrorPage(response: Response, settings: ReaderSettings): Promise<string> {
   const timer = setTimeout(() => response.body.destroy(), ERROR_PAGE_MS);
-  return readStart(response, ERROR_PAGE_BYTES, chunks)
-    .catch(() => Buffer.concat(chunks).toString())
-    .finally(() => clearTimeout(timer));
+  let page = '';
+  try {
+    for await (const chunk of startOf(response, settings, ERROR_PAGE_BYTES)) page += chunk;
+  } catch {}
+  clearTimeout(timer);
+  return page;
 }

@@ -1,3 +1,4 @@
+import type { ReaderSettings } from '../settings/reader.js';
 import { contentTypeOf, mayBeHtml, readBody, readErrorPage } from './body.js';
 import { findRefresh } from './meta-refresh.js';
 import { follow, type Visit } from './redirects.js';
@@ -30,9 +31,9 @@ function describe(response: Response, bytes: Uint8Array, stale?: Validators): Fe
   };
 }
 
-async function failureOf(response: Response): Promise<Error> {
+async function failureOf(response: Response, settings: ReaderSettings): Promise<Error> {
   const suspect = CHALLENGE_STATUSES.has(response.status) && mayBeHtml(response);
-  if (suspect && isChallengePage(await readErrorPage(response))) return botChallenge(response);
+  if (suspect && isChallengePage(await readErrorPage(response, settings))) return botChallenge(response);
   return response.status === 401 ? unauthorized(response) : new StatusError(response);
 }
 
@@ -55,7 +56,7 @@ export function fetchPage(
       if (hasChallengeHeader(response)) throw botChallenge(response);
       if (status === 304 && staleCopyOf(url)) return describe(response, new Uint8Array(), staleCopyOf(url));
       // 206 is a part of the page, which was never asked for.
-      if (status >= 300 || status === 206) throw await failureOf(response);
+      if (status >= 300 || status === 206) throw await failureOf(response, visit.rules.settings);
 
       const body = await readBody(response, visit.rules.settings);
       if (!mayBeHtml(response)) return describe(response, body);

@@ -21,7 +21,7 @@ function download(visit: Visit, url: URL): Promise<string> {
     prepare: async () => ({ accept: 'text/plain, */*;q=0.8' }),
     async read(response) {
       if (response.status === 429 || response.status >= 500) throw new StatusError(response);
-      return response.status < 300 ? readStart(response, MAX_FILE_BYTES) : '';
+      return response.status < 300 ? readStart(response, visit.rules.settings, MAX_FILE_BYTES) : '';
     },
   }).catch((error: unknown) => {
     if (error instanceof PagewellError && error.code === 'REDIRECT_ERROR') return '';

@@ -1,6 +1,4 @@
-import type { Socket } from 'node:net';
-import type { Readable } from 'node:stream';
-import { Client } from 'undici';
+import { finished } from 'node:stream/promises';
 import { untilAborted } from '../deadline.js';
 import { abortError } from '../errors.js';
 import { hostOf } from './addresses.js';
@@ -8,9 +6,10 @@ import { type Connection, connect, refusedByProxy } from './connect.js';
 import { connectionFailure } from './failures.js';
 import { createHostLimit } from './host-limit.js';
 import type { Access } from './policy.js';
+import { type Protocol, protocolOn, type Reply } from './protocols.js';
 import type { NetworkRules } from './rules.js';
 
-const MAX_HEADER_BYTES = 128 * 1024;
+const DRAIN_MS = 25;
 const IDLE_MS = 15_000;
 const MAX_IDLE_CONNECTIONS = 64;
 
@@ -23,12 +22,8 @@ export interface Request {
   body?: Buffer;
 }
 
-export interface Response {
+export interface Response extends Reply {
   url: URL;
-  status: number;
-  headers: Record<string, string | string[] | undefined>;
-  /** As sent: still compressed. */
-  body: Readable;
   access: Access;
   /** The `host:port` of a proxy that forwarded the request, and so may have written the answer. */
   forwardedBy?: string;
@@ -43,7 +38,7 @@ export interface Transport {
 /** One socket, serving one request at a time, so that cancelling a request can always close it. */
 interface Line extends Connection {
   origin: string;
-  client: Client;
+  protocol: Protocol;
   idleTimer?: NodeJS.Timeout;
 }
 
@@ -51,23 +46,6 @@ interface Line extends Connection {
 export function header(response: Response, name: string): string | undefined {
   const value = response.headers[name];
   return Array.isArray(value) ? value.join(', ') : value;
-}
-
-function clientOn(socket: Socket, origin: string): Client {
-  return new Client(origin, {
-    allowH2: true,
-    maxHeaderSize: MAX_HEADER_BYTES,
-    keepAliveMaxTimeout: IDLE_MS,
-    // The caller's deadline is the only clock.
-    headersTimeout: 0,
-    bodyTimeout: 0,
-    // undici never opens a socket of its own, so it cannot pass the policy by.
-    connect: (_options, done) =>
-      queueMicrotask(() => {
-        if (socket.destroyed) done(Object.assign(new Error('The socket closed.'), { code: 'UND_ERR_SOCKET' }), null);
-        else done(null, socket);
-      }),
-  });
 }
 
 export function createTransport(rules: NetworkRules): Transport {
@@ -78,19 +56,19 @@ export function createTransport(rules: NetworkRules): Transport {
   function drop(line: Line): void {
     clearTimeout(line.idleTimer);
     idle.delete(line);
-    line.client.destroy().catch(() => {});
+    line.protocol.destroy();
     line.socket.destroy();
   }
 
   async function take(url: URL, signal: AbortSignal): Promise<Line> {
     for (const line of idle) {
-      if (line.origin !== url.origin || line.socket.destroyed) continue;
+      if (line.origin !== url.origin || !line.protocol.isFree()) continue;
       clearTimeout(line.idleTimer);
       idle.delete(line);
       return line;
     }
     const connection = await connect(rules, url, 'requests', signal);
-    return { ...connection, origin: url.origin, client: clientOn(connection.socket, url.origin) };
+    return { ...connection, origin: url.origin, protocol: protocolOn(connection.socket, url.origin) };
   }
 
   function keep(line: Line): void {
@@ -102,14 +80,13 @@ export function createTransport(rules: NetworkRules): Transport {
 
   async function send(line: Line, { url, headers, method = 'GET', body }: Request): Promise<Response> {
     const proxy = url.protocol === 'http:' ? rules.proxyFor(url) : undefined;
-    const reply = await line.client.request({
+    const reply = await line.protocol.send({
       method,
       path: `${proxy ? url.origin : ''}${url.pathname}${url.search}`,
       headers: { ...headers, ...proxy?.headers },
       body,
     });
-    reply.body.on('error', () => {});
-    const response = { ...reply, url, status: reply.statusCode, access: line.access, forwardedBy: proxy?.label };
+    const response = { ...reply, url, access: line.access, forwardedBy: proxy?.label };
     if (proxy && isFromProxy(response)) throw refusedByProxy(rules, response.status, proxy, url);
     return response;
   }
@@ -119,12 +96,19 @@ export function createTransport(rules: NetworkRules): Transport {
     const line = await take(url, signal);
     busy.add(line);
     try {
-      return await untilAborted(send(line, request).then(read), signal);
+      const response = await untilAborted(send(line, request), signal);
+      try {
+        return await untilAborted(read(response), signal);
+      } finally {
+        // The body of a redirect or an error is short, and passing over it saves a new connection.
+        if (!line.protocol.isFree() && !response.body.destroyed && !signal.aborted) {
+          await finished(response.body.resume(), { writable: false, signal: AbortSignal.timeout(DRAIN_MS) }).catch(() => {});
+        }
+      }
     } catch (error) {
       throw signal.aborted ? abortError(signal) : connectionFailure(error, url);
     } finally {
-      const reusable = busy.delete(line) && !signal.aborted && line.client.stats.size === 0 && !line.socket.destroyed;
-      if (reusable) keep(line);
+      if (busy.delete(line) && !signal.aborted && line.protocol.isFree()) keep(line);
       else drop(line);
     }
   }

@@ -3,8 +3,8 @@ import { quote } from '../quote.js';
 import { classifyAddress, hostOf, isAddress, isLoopbackName } from './addresses.js';
 
 const MAX_URL_CHARS = 2048;
-/** A scheme, unless the colon starts a port, as in `localhost:3000/x`. */
-const SCHEME = /^([a-z][a-z\d+.-]*):(?!\d+(?:[/?#]|$))/i;
+/** A scheme, unless the colon starts a port or a password, as in `localhost:3000/x` and `me:secret@host`. */
+const SCHEME = /^(mailto(?=:)|[a-z][a-z\d+.-]*(?=:(?!\d+(?:[/?#]|$)|[^/]*@)))/i;
 const FILE_PATH = /^(?:\/(?!\/)|\.{1,2}[\\/]|~[\\/]|[a-z]:[\\/]|\\)/i;
 
 const invalid = (message: string) => new PagewellError('INVALID_URL', message);

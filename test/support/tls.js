@@ -64,7 +64,7 @@ export async function startTlsOrigin({ key, cert }, routes = {}, { http2 = false
   const server = (http2 ? createSecureServer : createServer)({ key, cert }, (request, response) => {
     const host = request.headers.host ?? request.headers[':authority'];
     requests.push({ host, path: request.url, headers: request.headers, httpVersion: request.httpVersion });
-    const route = routes[`${host}${request.url}`] ?? routes[request.url];
+    const route = routes[`${host}${request.url}`] ?? routes[request.url.split('?')[0]];
     if (typeof route === 'function') route(request, response);
     else if (route === undefined) response.writeHead(404).end('Not found');
     else respond('text/html; charset=utf-8', route)(request, response);
