@@ -102,7 +102,9 @@ export function createTransport(rules: NetworkRules): Transport {
       } finally {
         // The body of a redirect or an error is short, and passing over it saves a new connection.
         if (!line.protocol.isFree() && !response.body.destroyed && !signal.aborted) {
-          await finished(response.body.resume(), { writable: false, signal: AbortSignal.timeout(DRAIN_MS) }).catch(() => {});
+          await finished(response.body.resume(), { writable: false, signal: AbortSignal.timeout(DRAIN_MS) }).catch(
+            () => {},
+          );
         }
       }
     } catch (error) {

@@ -95,7 +95,9 @@ describe('HTTP/2', () => {
     const short = (_request, response) => response.writeHead(200, { 'content-length': 99 }).end('<p>Half');
     const origin = await serveTls(certificate, { '/': short }, { http2: true });
     // Node 24 tells a client nothing of this protocol error, so there the deadline ends the read.
-    expect((await failureOf(openReader({ fetchTimeoutMs: 2000 }).read(origin.url()))).code).toMatch(/NETWORK_ERROR|TIMEOUT/);
+    expect((await failureOf(openReader({ fetchTimeoutMs: 2000 }).read(origin.url()))).code).toMatch(
+      /NETWORK_ERROR|TIMEOUT/,
+    );
   });
 
   it.each([
