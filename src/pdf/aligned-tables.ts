@@ -20,8 +20,10 @@ export function readAlignedTable(lines: Line[], start: number, isBarred: (line: 
   for (let index = start; index < lines.length; index++) {
     const line = lines[index] as Line;
     const above = lines[index - 1] as Line;
-    const pieces = splitCells(line, columns);
-    if (isBarred(line) || CAPTION.test(line.text) || pieces.length > MAX_COLUMNS) break;
+    const pieces = splitCells(line, [...columns, ...(rows.at(-1) ?? [])]);
+    const isHeading = pieces.length === 2 && /^[A-Z\d]{1,2}(?:\.\d+)*\.?$/.test(pieces[0]?.text ?? '') && isBold(line);
+    if (isBarred(line) || isHeading || (pieces.length < 3 && CAPTION.test(line.text)) || pieces.length > MAX_COLUMNS)
+      break;
     if (index === start) {
       if (pieces.length < 2 || (pieces.length === 2 && markerOf(line) === pieces[0]?.text)) break;
     } else {
@@ -40,7 +42,17 @@ export function readAlignedTable(lines: Line[], start: number, isBarred: (line: 
     columns = merged;
     rows.push(pieces);
   }
-  const cells = arrange(rows, columns);
+  // A head that spans columns hides the white space between them, which the fullest rows show.
+  const most = rows.reduce((count, pieces) => Math.max(count, pieces.length), 0);
+  const fullest = rows.filter((pieces) => pieces.length === most);
+  const finer = fullest.length > 1 ? mergeSpans(fullest.flat(), 1) : [];
+  const cells =
+    finer.length > columns.length
+      ? arrange(
+          rows.map((pieces) => pieces.flatMap((piece) => splitBetween(piece, finer))),
+          finer,
+        )
+      : arrange(rows, columns);
   const end = start + Math.max(1, rows.length);
   return isTable(cells, lines.slice(start, end)) ? { cells, end } : { end: rows.length > 4 ? end : start + 1 };
 }
@@ -53,6 +65,29 @@ function splitCells(line: Line, columns: Span[]): Line[] {
       gap >= line.size * CELL_GAP || (gap > line.size * 0.36 && columns.some(({ x0 }) => Math.abs(x0 - word.x0) < 0.3))
     );
   });
+  return cut(line, starts);
+}
+
+function splitBetween(piece: Line, columns: Span[]): Line[] {
+  const starts = piece.words.map((word, index) => {
+    const before = piece.words[index - 1] ?? word;
+    return word.x0 - before.x1 > piece.size * 0.36 && columnOf(word, columns) !== columnOf(before, columns);
+  });
+  return cut(piece, starts);
+}
+
+/** The first column that the text overlaps, or else the nearest on its left. */
+function columnOf({ x0, x1 }: Span, columns: Span[]): number {
+  return Math.max(
+    0,
+    Math.min(
+      columns.findLastIndex((column) => column.x0 < x1),
+      columns.findLastIndex((column) => column.x1 <= x0) + 1,
+    ),
+  );
+}
+
+function cut(line: Line, starts: boolean[]): Line[] {
   if (!starts.includes(true)) return [line];
   const groups: Word[][] = [];
   for (const [index, word] of line.words.entries()) {
@@ -63,7 +98,6 @@ function splitCells(line: Line, columns: Span[]): Line[] {
 }
 
 function arrange(rows: Line[][], columns: Span[]): Cells {
-  const columnOf = (piece: Line) => columns.findLastIndex(({ x0 }) => x0 <= piece.x0);
   const baselines = rows.map((pieces) => (pieces[0] as Line).y);
   const steps = baselines.slice(1).map((y, index) => y - (baselines[index] as number));
   // The head is often set off from the rows, so its step says nothing about theirs.
@@ -78,10 +112,10 @@ function arrange(rows: Line[][], columns: Span[]): Cells {
       pieces.length === 1 && /^\p{Ll}+ /u.test(first.text) && (rows[index - 1]?.[0]?.words.length ?? 0) > 1;
     const wraps =
       (isPartial && goesOn) ||
-      (isPartial && isWords && columnOf(first) > 0 && (pieces.length === 1 || /^\p{Ll}/u.test(first.text))) ||
+      (isPartial && isWords && columnOf(first, columns) > 0 && (pieces.length === 1 || /^\p{Ll}/u.test(first.text))) ||
       (step < first.size * 1.3 && step < rowStep * 0.8 && (isPartial || isWords));
     if (!wraps) cells.push(columns.map(() => []));
-    for (const piece of pieces) cells.at(-1)?.[columnOf(piece)]?.push(piece);
+    for (const piece of pieces) cells.at(-1)?.[columnOf(piece, columns)]?.push(piece);
   }
   return cells;
 }
@@ -92,6 +126,6 @@ function isTable(cells: Cells, lines: Line[]): boolean {
   const filled = cells.flat().filter((cell) => cell.length > 0).length;
   const isFormula = lines.filter((line) => share(line, ({ font }) => font.math) > 0.3).length > lines.length / 2;
   const isListing = lines.filter(isCode).length > lines.length * 0.7 && isCode(lines[0] as Line);
-  const fewest = width > 2 || isBold(lines[0] as Line) ? 2 : 3;
+  const fewest = width > 2 || (isBold(lines[0] as Line) && !lines.every(isBold)) ? 2 : 3;
   return full >= fewest && filled > cells.length * width * (full > 2 ? 0.5 : 0.8) && !isFormula && !isListing;
 }

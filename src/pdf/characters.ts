@@ -26,12 +26,15 @@ const WINGDINGS: Readonly<Record<number, string>> = {
   254: '☑',
 };
 
+/** Printer drivers take the glyph numbers of Calibri's ligatures for characters. */
+const CALIBRI_LIGATURES: Readonly<Record<string, string>> = { Ɵ: 'ti', Ʃ: 'tt', ƞ: 'tf', ƫ: 'tti' };
+
 /** Radicals that share a glyph with an ideograph, which Unicode's normalization does not name. */
 const RADICALS = '⺟⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻫⻬⻭⻮⻯⻰⻲⻳';
 const IDEOGRAPHS = '母民虎西见角贝车長长门青韦页风飞食马骨鬼鱼鸟卤麦黄斉齐歯齿竜龙亀龟';
 
 /** The kinds of font whose codes need a table. A `brackets` font draws large delimiters piece by piece. */
-export type Encoding = 'symbol' | 'dingbats' | 'brackets' | 'bitmap' | 'unicode';
+export type Encoding = 'symbol' | 'dingbats' | 'brackets' | 'bitmap' | 'calibri' | 'unicode';
 
 /** Bitmap fonts from TeX name no characters, so these codes of its T1 and OT1 encodings arrive as controls. */
 const TEX_CODES: Readonly<Record<string, string>> = {
@@ -54,6 +57,7 @@ const TEX_CODES: Readonly<Record<string, string>> = {
 /** What a glyph says, as a person would type it: a space for any blank, and nothing if it is invisible. */
 export function readCharacter(unicode: string, encoding: Encoding): string {
   if (encoding === 'bitmap' && Object.hasOwn(TEX_CODES, unicode)) return TEX_CODES[unicode] as string;
+  if (encoding === 'calibri' && Object.hasOwn(CALIBRI_LIGATURES, unicode)) return CALIBRI_LIGATURES[unicode] as string;
   const code = unicode.length === 1 ? unicode.charCodeAt(0) - 0xf000 : -1;
   if (code === 0x20) return ' ';
   // Adobe's old-style figures and small capitals.

@@ -6,7 +6,7 @@ import { buildBlocks } from './blocks.js';
 import { matchBookmarks, readBookmarks } from './bookmarks.js';
 import { findTitle, markHeadings } from './headings.js';
 import { layOut, measureBodySize } from './layout.js';
-import { type Reading, reportLosses } from './losses.js';
+import { type Reading, reportCut, reportLosses } from './losses.js';
 import { readMetadata } from './metadata.js';
 import { unreadable, withPdf } from './open.js';
 import { parsePages } from './page-ranges.js';
@@ -33,7 +33,7 @@ export async function convertPdf(
     const bookmarks = await readBookmarks(pdf, start + timeBudgetMs * BOOKMARKS_DUE);
     const readPage = await createPageReader(pdf, pdfjs);
     const reading = await readPages(readPage, wanted, pdf.numPages, start + timeBudgetMs * PAGES_DUE);
-    const warnings = reportLosses(reading, pdf.numPages);
+    const warnings = [...reportCut(bytes), ...reportLosses(reading, pdf.numPages)];
 
     const done = wanted.slice(0, wanted.length - reading.unread.length);
     const pages = [...reading.pages, ...reading.context].sort((a, b) => a.number - b.number);

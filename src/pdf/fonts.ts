@@ -35,6 +35,7 @@ const ENCODINGS: [RegExp, Encoding][] = [
   [/dings|dingbats|opensymbol/i, 'dingbats'],
   [/^symbol|^standardsym/i, 'symbol'],
   [/^(?:cm|tx|px|mt)ex|extension/i, 'brackets'],
+  [/^calibri/i, 'calibri'],
 ];
 
 /** One font of a document. Many fonts do not say that they are monospaced, so it learns that from their glyphs. */

@@ -65,16 +65,21 @@ function findCandidates({ fragments, bounds }: Layer, pageNumber: number, bodySi
       const next = outermost[index + 1]?.[0];
       if (distance > height * 0.2 || text.length > 300 || areRowsOfOneTable(row, outermost[index + 1] ?? [])) break;
       const isLarge = size > bodySize * 1.15 && !PAGE_NUMBER.test(text);
-      if (isLarge && distance > height * 0.06) break;
+      const hasNumberApart =
+        row.length > 1 && [row.slice(0, 1), row.slice(-1)].some((end) => PAGE_NUMBER.test(textOf(end)));
+      if (isLarge && distance > height * 0.06 && !hasNumberApart) break;
       // Headings and sentences may count up from page to page too.
-      const mayCount = !isLarge && !(size > bodySize * 0.95 && row.length === 1 && /[.。]$/.test(text));
+      const isSentence = size > bodySize * 0.95 && row.length === 1 && /[.。]$/.test(text);
       const marginal = distance < height * 0.08 || size < bodySize * 0.95 || row.length > 1;
       pending.push({
         fragments: row,
         text,
         place: side * distance,
         size,
-        counters: mayCount ? counters(row, pageNumber) : [],
+        counters: [
+          ...(isSentence || (isLarge && !hasNumberApart) ? [] : countersInText(text, pageNumber)),
+          ...(isLarge ? [] : countersApart(row, pageNumber)),
+        ],
         marginal,
       });
       const isApart = next ? Math.abs(next.y - y) > Math.min(size, bodySize) * 1.7 : PAGE_NUMBER.test(text);
@@ -105,20 +110,23 @@ function areRowsOfOneTable(row: Fragment[], next: Fragment[]): boolean {
   );
 }
 
-function counters(row: Fragment[], pageNumber: number): string[] {
-  const text = textOf(row);
-  const attached = [...text.matchAll(/\d+/g)]
+function countersInText(text: string, pageNumber: number): string[] {
+  return [...text.matchAll(/\d+/g)]
     .slice(-4)
     .map(
       ({ 0: digits, index }) =>
         `${Number(digits) - pageNumber} ${text.slice(0, index)}#${text.slice(index + digits.length)}`,
     );
-  const apart = [row.slice(0, 1), row.slice(-1)]
-    .map(textOf)
-    // A footnote's number is apart too, but it is raised or close to its text.
-    .filter((end, index) => PAGE_NUMBER.test(end) && (index > 0 || (row[1]?.x0 ?? Infinity) - (row[0]?.x1 ?? 0) > 15))
-    .map((end) => (/\d/.test(end) ? `${Number(/\d+/.exec(end)?.[0]) - pageNumber}` : 'roman'));
-  return [...attached, ...apart];
+}
+
+function countersApart(row: Fragment[], pageNumber: number): string[] {
+  return (
+    [row.slice(0, 1), row.slice(-1)]
+      .map(textOf)
+      // A footnote's number is apart too, but it is raised or close to its text.
+      .filter((end, index) => PAGE_NUMBER.test(end) && (index > 0 || (row[1]?.x0 ?? Infinity) - (row[0]?.x1 ?? 0) > 15))
+      .map((end) => (/\d/.test(end) ? `${Number(/\d+/.exec(end)?.[0]) - pageNumber}` : 'roman'))
+  );
 }
 
 /** Slanted or sideways text that is the same on most pages. */

@@ -7,6 +7,7 @@ import type { Block, Line, Paragraph } from './types.js';
 const SECTION_NUMBER = /^(?:\d{1,2}|[A-Z](?=\.)|[IVX]+(?=\.))((?:\.\d{1,3})*)\.? /;
 /** A paper's unnumbered sections. */
 const STOCK_TITLE = /^(?:abstract|keywords|references|bibliography|acknowledge?ments?)$/i;
+const DATE = /^(?:\d+\w*\.? \p{L}+|\p{L}+\.?(?: \d+\w*)?),? \d{4}$/u;
 const ADMONITION = /^(?:note|tip|hint|warning|caution|important|danger|notice)[:!]?$/i;
 
 /** Marks the paragraphs that their type shows to be headings, at levels that agree with those from bookmarks. */
@@ -77,6 +78,7 @@ function assignLevels(blocks: Block[], found: Set<Paragraph>): void {
     const deeper = bookmarked.has(rank) ? 0 : Math.max(0, (numberDepth(block) ?? 0) - (shallowest.get(rank) ?? 0));
     const isWithin = section && !bookmarked.has(rank) && sizeOf(block) < sizeOf(section) * 1.05;
     block.level = Math.max((levels.get(rank) as number) + deeper, isWithin ? (section?.level ?? 0) + 1 : 1);
+    if (block.page === 1 && STOCK_TITLE.test(textOf(block))) block.level = Math.min(2, block.level);
   }
 }
 
@@ -131,7 +133,9 @@ function mayBeHeading(block: Paragraph): boolean {
 function isText(block: Block | undefined, headingPage: number): boolean {
   if (block?.kind !== 'paragraph') return block !== undefined;
   const last = block.lines.at(-1) as Line;
-  if (block.marker || block.role === 'entry' || /[.:?!。：][)"”]?$/.test(last.text.slice(-2))) return true;
+  const isSentence =
+    /[.:?!。：][)"”]?$/.test(last.text.slice(-2)) && !/^[\d∗*†]|\b(?:Inc|Ltd|Corp)\.$/.test(textOf(block));
+  if (block.marker || block.role === 'entry' || isSentence) return true;
   if (headingPage > 1) return block.lines.length > 1 || last.x1 - last.x0 > last.size * 15;
   return block.lines.length > 2 && block.lines.slice(0, 2).every((line) => line.words.length > 6);
 }
@@ -146,11 +150,11 @@ function standsOut(block: Paragraph, bodySize: number, leadsText: boolean, leads
   if (STOCK_TITLE.test(text)) return bold || scale > 1.05 || isCapitals(text);
   if (isSentence && scale < 1.6) return false;
   // The first page has large type that heads nothing: a subtitle, the authors, a date.
-  if (page === 1 && !numbered && !leadsText && !(leadsHeading && bold)) return false;
+  if (page === 1 && (DATE.test(text) || (!numbered && !leadsText && !(leadsHeading && bold)))) return false;
   if (scale >= 1.3) return page > 1 || bold || !text.includes('@');
   if (lines.length > 2) return false;
   const leads = leadsText || leadsHeading;
-  if (scale >= 1.12) return bold || (numbered && !/\d{4}$/.test(text)) || (leads && !/@|[.。]$/.test(text));
+  if (scale >= 1.12) return bold || numbered || (leads && !/@|[.。]$/.test(text));
   if (scale < 0.88 || text.length > 120 || /^\p{Ll}\S* /u.test(text)) return false;
   if (numbered && isCapitals(text)) return leads;
   if (/[.:。：]$/.test(text)) return false;

@@ -48,6 +48,12 @@ export function reportLosses({ pages, context, failures, unread }: Reading, page
   return warnings;
 }
 
+/** PDF.js rebuilds what it can of a file whose end is missing, and counts only the pages that it finds. */
+export function reportCut(bytes: Uint8Array): string[] {
+  const end = Buffer.from(bytes.subarray(-4096));
+  return end.includes('%%EOF') || end.includes('startxref') ? [] : ['The PDF lacks its end, so pages may be missing.'];
+}
+
 function noText(pages: Page[], pageCount: number): PagewellError {
   if (pages.some((page) => page.isCut || page.unreadable > 0)) return unreadable('Its text or fonts cannot be parsed');
   const where = pages.length < pageCount ? ` on ${describe(pages.map((page) => page.number))}` : '';

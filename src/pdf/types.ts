@@ -100,7 +100,7 @@ export interface Code {
   margin: number;
 }
 
-export interface Table {
+interface Table {
   kind: 'table';
   page: number;
   cells: Cells;

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { makePdf, PROSE, PROSE_TEXT, startPdfReader } from './make-pdf.js';
 
@@ -93,6 +94,29 @@ describe('files that cannot be read', () => {
       expect((await read(await makePdf([prose], { pdfVersion, ownerPassword: 'tide' }))).body).toContain(PROSE_TEXT);
     },
   );
+
+  test('damage anywhere gives text or a clear refusal', async () => {
+    const pdf = await makePdf([prose, prose], { compress: false });
+    const damage = fc.tuple(fc.nat(pdf.length - 1), fc.uint8Array({ minLength: 1, maxLength: 30 }));
+    for (const [offset, bytes] of fc.sample(damage, { seed: 8, numRuns: 60 })) {
+      const damaged = Buffer.from(pdf).fill(
+        bytes,
+        Math.max(8, offset),
+        Math.min(pdf.length, Math.max(8, offset) + bytes.length),
+      );
+      const outcome = await read(damaged).then(
+        ({ source }) => source,
+        ({ code }) => code,
+      );
+      expect(['pdf', 'PDF_UNREADABLE']).toContain(outcome);
+    }
+  }, 20_000);
+
+  test('a file that lacks its end says so', async () => {
+    const pdf = await makePdf([prose]);
+    const { warnings } = await read(pdf.subarray(0, pdf.lastIndexOf('startxref')));
+    expect(warnings).toEqual([expect.stringContaining('lacks its end')]);
+  });
 
   test('pages without text are named in a warning', async () => {
     const { body, warnings } = await read([prose, picture, picture, prose, () => {}]);
@@ -197,6 +221,7 @@ describe('characters', () => {
   test.each([
     ['ligatures', 'Times-Roman', 'oﬃce', 'office'],
     ["Word's Symbol codes", 'SymbolMT', '\uf0b1\uf035\uf06d\uf057', '±5μΩ'],
+    ["Calibri's ligatures", 'Calibri', 'Ɵdes', 'tides'],
     ['Hebrew, drawn from the left', 'Times-Roman', 'םולש', 'שלום'],
   ])('%s', async (_, name, drawn, expected) => {
     expect(await blocks((pen) => pen.raw(mappedFont(pen, name, drawn), '41424344', 72, 200))).toEqual([expected]);
@@ -251,6 +276,14 @@ describe('characters', () => {
       pen.text('Clipped', 72, 400);
     };
     expect(await blocks(page)).toEqual([PROSE_TEXT]);
+  });
+
+  test('a filled form field is read in its place', async () => {
+    const page = ({ document, text }) => {
+      text('Vessel:', 72, 200);
+      document.font('Helvetica').initForm().formText('vessel', 105, 189, 100, 14, { value: 'Kittiwake', fontSize: 10 });
+    };
+    expect(await blocks(page)).toEqual(['Vessel: Kittiwake']);
   });
 
   test('text stays text', async () => {

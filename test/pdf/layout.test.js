@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { PROSE, PROSE_TEXT, startPdfReader } from './make-pdf.js';
 
@@ -57,6 +58,19 @@ describe('paragraphs', () => {
       '<!-- page 2 -->',
       'Figure 1: The pier.',
       PROSE_TEXT,
+    ]);
+  });
+
+  test('do not go on past a listing', async () => {
+    const second = ({ text, lines }) => {
+      text('tide --all', 90, 200, code);
+      lines(PROSE.slice(1), 72, 230);
+    };
+    expect(await blocks(({ text }) => text(PROSE[0], 72, 600), second)).toEqual([
+      PROSE[0],
+      '<!-- page 2 -->',
+      '```\ntide --all\n```',
+      PROSE.slice(1).join(' '),
     ]);
   });
 
@@ -169,6 +183,19 @@ describe('headings', () => {
       section(pen, 'Gauges', 300);
     };
     expect(headings(await blocks(page))).toEqual(['# 1. Method', '## Gauges']);
+  });
+
+  test('one above another, with their numbers set apart, are no table', async () => {
+    const page = ({ text, lines }) => {
+      for (const [number, title, y, size] of [
+        ['3', 'Method', 200, 14],
+        ['3.1', 'Gauges', 224, 12],
+      ]) {
+        text(title, text(number, 72, y, { ...bold, size }) + size * 1.1, y, { ...bold, size });
+      }
+      lines(PROSE, 72, 244);
+    };
+    expect(await blocks(page)).toEqual(['# 3 Method', '## 3.1 Gauges', PROSE_TEXT]);
   });
 
   test('serve outline, section and query', async () => {
@@ -333,6 +360,18 @@ describe('tables', () => {
     expect(await blocks(page)).toEqual(['| Pier | Tide |\n|---|---|\n| North | Low |\n| North | High |']);
   });
 
+  test('a head that spans columns leaves them apart', async () => {
+    const page = ({ text, lines }) => {
+      lines(['Pier', 'North', 'South'], 72, 200);
+      text('Level in metres', 150, 200);
+      lines(['1.5', '0.5'], 150, 212);
+      lines(['6.5', '4.0'], 200, 212);
+    };
+    expect(await blocks(page)).toEqual([
+      '| Pier | Level in metres | |\n|---|---|---|\n| North | 1.5 | 6.5 |\n| South | 0.5 | 4.0 |',
+    ]);
+  });
+
   test('a box around text is no table', async () => {
     const page = ({ lines, document, rule }) => {
       lines(PROSE, 72, 200);
@@ -343,3 +382,39 @@ describe('tables', () => {
     expect(await blocks(page)).toEqual([PROSE_TEXT]);
   });
 });
+
+test('every word of any layout comes out once', async () => {
+  const cell = fc.record({
+    column: fc.nat(5),
+    row: fc.nat(24),
+    length: fc.integer({ min: 1, max: 3 }),
+    marker: fc.constantFrom('', '', '', '• ', '1. '),
+    font: fc.constantFrom('text', 'text', 'bold', 'italic', 'code'),
+    size: fc.constantFrom(6, 8, 8, 10),
+    borders: fc.nat(7),
+  });
+  const layout = fc.uniqueArray(cell, {
+    minLength: 1,
+    maxLength: 120,
+    size: 'max',
+    selector: ({ column, row }) => `${column} ${row}`,
+  });
+  for (const cells of fc.sample(layout, { seed: 8, numRuns: 40 })) {
+    const words = [];
+    const page = ({ text, rule }) => {
+      for (const { column, row, length, marker, font, size, borders } of cells) {
+        const [x, y] = [20 + column * 98, 200 + row * 13];
+        text(marker + Array.from({ length }, () => `w${words.push(`w${words.length + 1}`)}`).join(' '), x, y, {
+          font,
+          size,
+        });
+        if (borders & 1) rule(x - 2, y + 3, x + 96, y + 3);
+        if (borders & 2) rule(x - 2, y - 10, x - 2, y + 3);
+      }
+    };
+    const { body } = await read([page]);
+    // A cell that spans rows is repeated in each.
+    const found = body.match(/w\d+/g);
+    expect((body.includes('|') ? [...new Set(found)] : found).sort()).toEqual(words.sort());
+  }
+}, 20_000);
