@@ -13,9 +13,7 @@ export interface ParsedPage {
 
 /** The tree that a browser builds, except that `noscript` and `template` hold their content as children. */
 export function parsePage(html: string): ParsedPage {
-  let source = html[0] === '\ufeff' ? html.slice(1) : html;
-  if (source.includes('\r')) source = source.replace(/\r\n?/g, '\n');
-  if (source.includes('\0')) source = source.replaceAll('\0', '');
+  const source = html[0] === '\ufeff' ? html.slice(1) : html;
   // XHTML means its `<script/>` and `<a id="x"/>` to be empty.
   const builder = new TreeBuilder(/^\s*<\?xml\s/.test(source));
   new Tokenizer(source, builder).run();

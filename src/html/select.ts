@@ -5,7 +5,7 @@ import { PagewellError } from '../errors.js';
 import { quote } from '../quote.js';
 import { discard, setChildren, sweep } from '../tree/edit.js';
 import { createElement, type Element, type Node, textOf } from '../tree/nodes.js';
-import { findAncestor, findOutermost, Siblings, type Test } from '../tree/search.js';
+import { childElements, findAncestor, findOutermost, Siblings, type Test } from '../tree/search.js';
 
 // Most calls have no selector, and conversion is synchronous, so the library is required when first needed.
 const require = createRequire(import.meta.url);
@@ -64,6 +64,15 @@ function compileTokens(tokens: readonly string[]): Test {
 
 const TABLE_PART = /^(?:tr|thead|tbody|tfoot)$/;
 
+/** Items keep their numbers when others are left out. */
+function pinNumbers(list: Element): void {
+  let number = Number.parseInt(list.attributes.start ?? '1', 10);
+  for (const { attributes } of childElements(list).filter(({ name }) => name === 'li')) {
+    attributes.value ??= String(number);
+    number = Number.parseInt(attributes.value, 10) + 1;
+  }
+}
+
 /** Keeps rows in a table and items in a list, and other matches apart from each other. */
 function regroup(matches: Element[]): Element[] {
   const groups: { origin: Element | undefined; members: Element[] }[] = [];
@@ -71,6 +80,7 @@ function regroup(matches: Element[]): Element[] {
     const table = TABLE_PART.test(match.name) ? findAncestor(match, ({ name }) => name === 'table') : undefined;
     const origin = match.name === 'li' || match.parent?.name === 'pre' ? match.parent : table;
     const last = groups.at(-1);
+    if (origin?.name === 'ol' && last?.origin !== origin) pinNumbers(origin);
     if (origin && last?.origin === origin) last.members.push(match);
     else groups.push({ origin, members: [match] });
   }

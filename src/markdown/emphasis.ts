@@ -63,13 +63,13 @@ function parses(tokens: Token[], span: Span): boolean {
 
 /** Gives each span Markdown's delimiters where they would be read as meant, and HTML tags elsewhere. */
 export function chooseDelimiters(tokens: Token[], spans: Span[]): void {
-  const useTags = (span: Span) => spell(tokens, span, `<${span.kind}>`, `</${span.kind}>`);
+  const spellAsTags = (span: Span) => spell(tokens, span, `<${span.kind}>`, `</${span.kind}>`);
   let unsettled: Span[] = [];
   for (const span of spans) {
     if (span.kind === 'link') continue;
     const delimiter = DELIMITERS[span.kind];
     if (!delimiter) {
-      useTags(span);
+      spellAsTags(span);
       continue;
     }
     // `***x***` always reads as strong inside emphasis, and `**x**` never as two emphases.
@@ -83,7 +83,7 @@ export function chooseDelimiters(tokens: Token[], spans: Span[]): void {
     const count = unsettled.length;
     unsettled = unsettled.filter((span) => {
       const fits = round < MAX_ROUNDS && parses(tokens, span);
-      if (!fits) useTags(span);
+      if (!fits) spellAsTags(span);
       return fits;
     });
     if (unsettled.length === count) return;

@@ -28,9 +28,12 @@ function matchesAt(pattern: RegExp, text: string, index: number): boolean {
 class Context {
   private readonly source: string;
   private readonly ranges: readonly TextRange[];
+  /** The delimiters that our own markup uses here, which any in the text could pair with. */
+  readonly ownDelimiters: string;
   private readonly answers = new Map<string, boolean>();
 
-  constructor(source: string, ranges: readonly TextRange[]) {
+  constructor(source: string, ranges: readonly TextRange[], ownDelimiters: string) {
+    this.ownDelimiters = ownDelimiters;
     this.source = source;
     this.ranges = ranges;
   }
@@ -43,6 +46,7 @@ class Context {
 
   /** Whether some run of this delimiter could open a span that a later one could close. */
   pairs(delimiter: string): boolean {
+    if (this.ownDelimiters.includes(delimiter)) return true;
     return this.once(delimiter, () => {
       let opened = false;
       for (
@@ -94,6 +98,8 @@ function isMisread(source: string, start: number, end: number, range: TextRange,
       return range.inLink && context.hasLiveBracket();
     case '<':
       return matchesAt(TAG_OR_AUTOLINK, source, start) && context.hasClosingAngle();
+    case '$':
+      return context.ownDelimiters.includes('$');
     case '&':
       return matchesAt(ENTITY, source, start);
     case '!':
@@ -112,13 +118,13 @@ function findBlockMarker(source: string, range: TextRange): number {
   return startsLine && matchesAt(BLOCK_START, source, range.start) ? BLOCK_START.lastIndex : -1;
 }
 
-function escapeRange(source: string, range: TextRange, marker: number, hasMath: boolean, context: Context): string {
+function escapeRange(source: string, range: TextRange, marker: number, context: Context): string {
   const text = source.slice(range.start, range.end);
   const escaped = !SPECIAL.test(text)
     ? text
     : text.replace(SPECIAL_RUNS, (run, index: number) => {
         const start = range.start + index;
-        const misread = run === '$' ? hasMath : isMisread(source, start, start + run.length, range, context);
+        const misread = isMisread(source, start, start + run.length, range, context);
         return misread || start === marker ? `\\${run[0]}`.repeat(run.length) : run;
       });
   if (marker < 0 || marker >= range.end || SPECIAL.test(source[marker] as string)) return escaped;
@@ -126,13 +132,13 @@ function escapeRange(source: string, range: TextRange, marker: number, hasMath: 
 }
 
 /** Escapes the text ranges of assembled inline source, only where a renderer would misread them. */
-export function escapeRanges(source: string, ranges: readonly TextRange[], place: Place, hasMath = false): string {
-  const context = new Context(source, ranges);
+export function escapeRanges(source: string, ranges: readonly TextRange[], place: Place, ownDelimiters = ''): string {
+  const context = new Context(source, ranges, ownDelimiters);
   let result = '';
   let position = 0;
   for (const range of ranges) {
     const marker = place === 'paragraph' ? findBlockMarker(source, range) : -1;
-    result += source.slice(position, range.start) + escapeRange(source, range, marker, hasMath, context);
+    result += source.slice(position, range.start) + escapeRange(source, range, marker, context);
     position = range.end;
   }
   result += source.slice(position);

@@ -12,6 +12,8 @@ export interface Mark {
   url: string;
   /** A link around several blocks is written in the first that has text, and is then spent. */
   spent: boolean;
+  /** It does not open at an image, which would give its address twice. */
+  waitsForText: boolean;
   span: Span | undefined;
 }
 
@@ -50,7 +52,8 @@ export class InlineRun {
     const text = collapseSpaces(raw);
     const words = text.trim();
     if (text[0] !== words[0]) this.pendingSpace = true;
-    if (words === '') return false;
+    // Site builders fill blank paragraphs with a joiner.
+    if (words === '' || (this.isEmpty && words.length < 4 && /^[\u200c-\u200f]+$/.test(words))) return false;
     this.add('text', words);
     this.pendingSpace = text.at(-1) !== words.at(-1);
     return true;
@@ -82,12 +85,15 @@ export class InlineRun {
     this.pendingBreak = this.pendingSpace = false;
     if (this.lead !== '') this.push('markup', this.lead);
     this.lead = '';
-    for (const mark of this.marks) if (!mark.span && !mark.spent) this.open(mark);
+    for (const mark of this.marks) {
+      if (!mark.span && !mark.spent && !(mark.waitsForText && value.startsWith('![') && kind === 'markup'))
+        this.open(mark);
+    }
     this.push(kind, value);
   }
 
-  pushMark(kind: MarkKind, tag: string, url = ''): void {
-    this.marks.push({ kind, tag, url, spent: false, span: undefined });
+  pushMark(kind: MarkKind, tag: string, url = '', waitsForText = false): void {
+    this.marks.push({ kind, tag, url, waitsForText, spent: false, span: undefined });
   }
 
   popMark(): void {
@@ -175,14 +181,16 @@ export class InlineRun {
     let source = '';
     let inLink = false;
     let afterFootnote = false;
+    let delimiters = this.hasMath ? '$' : '';
     for (const { kind, value, span } of this.tokens) {
       if (span?.kind === 'link') inLink = kind === 'open';
+      else if (kind === 'open' && !delimiters.includes(value.charAt(0))) delimiters += value.charAt(0);
       // `[^1](x)` would be a link, and `[^1]:` at the start of a line a definition.
       if (afterFootnote && (value[0] === '(' || (value[0] === ':' && ranges.length === 0))) source += '\\';
       if (kind === 'text') ranges.push({ start: source.length, end: source.length + value.length, inLink });
       afterFootnote = kind === 'markup' && value.startsWith('[^');
       source += value;
     }
-    return escapeRanges(source, ranges, place, this.hasMath);
+    return escapeRanges(source, ranges, place, delimiters);
   }
 }

@@ -4,7 +4,7 @@ import { BLOCKS, HEADINGS } from '../tree/tags.js';
 import { dropInvisible, toOneLine } from './characters.js';
 import type { MarkKind } from './emphasis.js';
 import { escapeLabel } from './escape.js';
-import { formatTarget, IMAGE_SCHEMES, LINK_SCHEMES, resolveTarget } from './targets.js';
+import { formatTarget, IMAGE_SCHEMES, LINK_SCHEMES } from './targets.js';
 import type { Handler, Writer } from './writer.js';
 
 /** Real nesting stops well short of this. */
@@ -29,13 +29,13 @@ export const marked =
   (element, writer) =>
     withMark(kind, element, writer);
 
-export function withLink(url: string | undefined, writer: Writer, writeLabel: () => void): void {
+export function withLink(url: string | undefined, writer: Writer, writeLabel: () => void, isCard = false): void {
   const { inline } = writer;
   if (url === undefined || inline.marks.some((mark) => mark.kind === 'link')) {
     writeLabel();
     return;
   }
-  inline.pushMark('link', 'a', url);
+  inline.pushMark('link', 'a', url, isCard);
   writeLabel();
   inline.popMark();
 }
@@ -43,7 +43,7 @@ export function withLink(url: string | undefined, writer: Writer, writeLabel: ()
 /** The address to link to, if one is to be written. */
 function targetOf(link: Element, writer: Writer): string | undefined {
   const { href } = link.attributes;
-  const url = href === undefined ? undefined : resolveTarget(href, writer.options.baseUrl, LINK_SCHEMES);
+  const url = href === undefined ? undefined : writer.resolve(href, LINK_SCHEMES);
   if (url === undefined || writer.options.links !== 'none') return url;
   const text = toOneLine(textOf(link));
   if (text) writer.recordLink(url, text);
@@ -53,19 +53,20 @@ function targetOf(link: Element, writer: Writer): string | undefined {
 export const writeLink: Handler = (element, writer) => {
   if (element.attributes.name) writer.pendingIds.push(element.attributes.name);
   const url = targetOf(element, writer);
-  const heading = url !== undefined && find(element, (inner) => HEADINGS.has(inner.name) && hasText(inner));
+  const isCard = url !== undefined && find(element, ({ name }) => BLOCKS.has(name)) !== undefined && hasText(element);
+  const heading = isCard && find(element, (inner) => HEADINGS.has(inner.name) && hasText(inner));
   if (heading && writer.place === 'paragraph') {
     writer.cardLink = { heading, url };
     writer.visitChildren(element);
   } else {
-    withLink(url, writer, () => writer.visitChildren(element));
+    withLink(url, writer, () => writer.visitChildren(element), isCard);
   }
 };
 
 export const writeImage: Handler = ({ attributes }, writer) => {
   if (!writer.options.images && writer.place !== 'cell') return;
   const { src, alt = '' } = attributes;
-  const url = src && writer.options.images ? resolveTarget(src, writer.options.baseUrl, IMAGE_SCHEMES) : undefined;
+  const url = src && writer.options.images ? writer.resolve(src, IMAGE_SCHEMES) : undefined;
   if (url) {
     writer.inline.add('markup', `![${escapeLabel(alt)}](${formatTarget(url)})`);
     writer.passContent();

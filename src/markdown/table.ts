@@ -1,6 +1,7 @@
 import type { Element } from '../tree/nodes.js';
 import { childElements, hasText } from '../tree/search.js';
 import { cellsOf, rowsOf } from '../tree/tables.js';
+import { writeLabel } from './blocks.js';
 import { type Cell, layOut } from './grid.js';
 import type { Handler, Writer } from './writer.js';
 
@@ -44,7 +45,7 @@ function isHeaderRow(row: Element): boolean {
   );
 }
 
-const isBold = ({ markdown }: Cell) => markdown === '' || /^\*\*[^*]+\*\*$/.test(markdown);
+const isBold = ({ markdown }: Cell) => markdown === '' || /^(?:\*\*[^*]+\*\*(?:<br>| )?)+$/.test(markdown);
 
 function countHeaderRows(rows: Element[], cells: Cell[][]): number {
   let count = 0;
@@ -84,6 +85,12 @@ export const writeTable: Handler = (table, writer) => {
   if (writer.place !== 'paragraph') {
     writeFlatTable(rows, writer);
     return;
+  }
+  // A lone cell above the header row is the table's title.
+  const [first, second] = rows.slice(0, 2).map(cellsOf);
+  if (first?.length === 1 && second && second.length > 1 && isHeaderRow(rows[1] as Element)) {
+    writeLabel(first[0] as Element, writer);
+    rows.shift();
   }
   const cells = readRows(rows, writer);
   const headerRows = countHeaderRows(rows, cells);

@@ -1,9 +1,11 @@
 import type { Heading, Link } from '../document/types.js';
+import { PagewellError } from '../errors.js';
 import type { Element, Node } from '../tree/nodes.js';
 import { BLOCKS } from '../tree/tags.js';
 import type { Place } from './escape.js';
 import { InlineRun } from './inline.js';
 import { Output } from './output.js';
+import { resolveTarget } from './targets.js';
 
 export interface WriteOptions {
   /** Without one, relative addresses stay relative. */
@@ -11,6 +13,9 @@ export interface WriteOptions {
   links: 'inline' | 'list' | 'none';
   images: boolean;
 }
+
+/** A long `base` is repeated in every link, so a small page could otherwise fill the memory. */
+const MAX_ADDRESS_CHARS = 64_000_000;
 
 export type Handler = (element: Element, writer: Writer) => void;
 
@@ -33,6 +38,7 @@ export class Writer {
   itemDepth = -1;
   /** Where the last paragraph ended. */
   paragraphEnd = -1;
+  private addressChars = 0;
   private readonly handlers: ReadonlyMap<string, Handler>;
 
   constructor(handlers: ReadonlyMap<string, Handler>, options: WriteOptions) {
@@ -80,6 +86,17 @@ export class Writer {
     this.endBlock();
     this.passContent();
     this.output.write(markdown);
+  }
+
+  /** The address to show, if its scheme is allowed. */
+  resolve(address: string, schemes: RegExp): string | undefined {
+    const url = resolveTarget(address, this.options.baseUrl, schemes);
+    this.addressChars += url?.length ?? 0;
+    if (this.addressChars <= MAX_ADDRESS_CHARS) return url;
+    throw new PagewellError(
+      'TOO_LARGE',
+      "The page's links are too long to write out. Use `selector` to read a part of it.",
+    );
   }
 
   passContent(): void {

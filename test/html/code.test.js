@@ -36,6 +36,7 @@ testConversions(
     'a badge inside the pre': `<pre><div class="rounded"><div class="flex">python<button>Copy code</button></div><div><code class="language-python">${TEXT}</code></div></div></pre>`,
     'code with breaks and no pre': `<div><code class="language-python">${each(spaced, '<br>\n')}</code></div>`,
     'line divs and no pre': `<div class="code-block" data-lang="python">\n${each((line) => `<div class="line">${line}</div>`, '\n')}</div>`,
+    'a gutter with generated class names': `<pre data-lang="python">${each((line, n) => `<div class="css-a"><span class="css-b">${n}</span><div class="css-c">${line || '\n'}</div></div>`)}</pre>`,
     'react-syntax-highlighter': `<pre><code class="language-python">${each((line, n) => `<span class="linenumber react-syntax-highlighter-line-number">${n}</span><span>${line}\n</span>`)}</code></pre>`,
   }),
 );
@@ -43,6 +44,10 @@ testConversions(
 testConversions({
   Doxygen: [
     `<div class="fragment">${each((line, n) => `<div class="line"><span class="lineno"> ${n}</span>${line}</div>`, '\n')}</div>`,
+    fenced(''),
+  ],
+  'plain blocks beside a gutter': [
+    `<div class="highlight"><div class="gutter">1 2</div><div>${each((line) => `<div>${line}</div>`)}</div></div>`,
     fenced(''),
   ],
   'pasted from an editor': [
@@ -78,6 +83,10 @@ testConversions({
   'a directory listing keeps its links': [
     '<pre><a href="a.txt">a.txt</a>  1 kB\n<a href="b.txt">b.txt</a>  2 kB</pre>',
     '[a.txt](https://example.com/docs/a.txt) 1 kB  \n[b.txt](https://example.com/docs/b.txt) 2 kB',
+  ],
+  'a grammar whose names are links stays code': [
+    '<pre>a ::= <a href="#b">b</a>\nb ::= <a href="#a">a</a></pre>',
+    '```\na ::= b\nb ::= a\n```',
   ],
   'inline code that wraps in the source': ['<p>Run <code>git\n  commit</code> now.</p>', 'Run `git commit` now.'],
   'a link inside code': ['<code><a href="/t">Type</a></code>', '[`Type`](https://example.com/t)'],

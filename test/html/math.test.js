@@ -32,6 +32,7 @@ testConversions({
     `${LOADER}<p>Let \\(a*b*c\\) and $n$ be.</p>`,
     'Let $a*b*c$ and $n$ be.',
   ],
+  'simple TeX among certain formulas': ['<p>$x^2$</p><p>$\\pi$</p><p>$a*b*c$</p>', '$x^2$\n\n$\\pi$\n\n$a*b*c$'],
   'prices are not formulas': [`${LOADER}<p>From $5 to $10, or $5-$9.</p>`, 'From $5 to $10, or $5-$9.'],
   'a dollar beside a formula is escaped': ['<p>$5 buys \\(x^2\\).</p>', '\\$5 buys $x^2$.'],
   'a display across line breaks': ['<p>$$<br>a_{1}<br>+ b<br>$$</p>', '$$\na_{1} + b\n$$'],

@@ -75,6 +75,8 @@ test.each([
 
 testConversions({
   'a byte order mark, CRLF and NUL': ['\ufeff<pre>\r\na\0\r\nb\rc</pre>', '```\na\nb\nc\n```'],
+  'nothing runs on past noscript': ['<noscript><iframe src="/t" /></noscript>a<noscript><!-- </noscript>b', 'ab'],
+  'a heading that is never closed': [`<h1>Title<p>${'word '.repeat(40)}`, `# Title\n\n${'word '.repeat(40).trim()}`],
   'XHTML closes its own tags': ['<?xml version="1.0"?><html><head><script src="a"/></head><body>a</body></html>', 'a'],
   'a page cannot set the notes of later stages': ['<p #shown hidden>a</p><pre #language="c">b</pre>', '```\nb\n```'],
 });

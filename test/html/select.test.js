@@ -9,6 +9,7 @@ testConversions({
   'matches come in page order, once': [PAGE, 'One **Ad**\n\nTwo', { selector: '.promotion, .a, .a b' }],
   'ancestors and siblings count': [PAGE, 'Two', { selector: 'html body main > .a + p' }],
   'items stay a list': [PAGE, '- x\n- y', { selector: 'li' }],
+  'items keep their numbers': ['<ol start="3"><li>x<li>y</ol>', '4. y', { selector: 'li + li' }],
   'rows stay a table': [PAGE, '| h | i |\n|---|---|\n| 1 | 2 |', { selector: 'tr' }],
   'code keeps its language': [PAGE, '```python\ngo\n```', { selector: 'pre:has(.k)' }],
   'an element asked for is shown': [PAGE, 'Three', { selector: '#h' }],

@@ -23,6 +23,7 @@ describe('text', () => {
   ])('needs no escape in %s', (text) => expect(convert(text.replaceAll('<', '&lt;')).markdown).toBe(`${text}\n`));
   testConversions({
     'front matter cannot be forged': ['<hr><p>title: x<br>---</p>', '___\n\ntitle: x  \n\\---'],
+    'stars beside our own': ['<em>* *- *</em>', '*\\* \\*- \\**'],
     'sub- and superscripts': ['H<sub>2</sub>O 10<sup>6</sup>', 'H<sub>2</sub>O 10<sup>6</sup>'],
     'two breaks end a paragraph': ['a<br> <br>b<br>', 'a\n\nb'],
     'emphasis around blocks': ['<b><p>a</p><p>b</p></b>', '**a**\n\n**b**'],
@@ -52,6 +53,10 @@ describe('tables', () => {
     'two header rows': [
       '<table><tr><th rowspan="2">a<th colspan="2">b<tr><th>c<th>d<tr><td>1<td colspan="2">2</table>',
       '| a | b / c | b / d |\n|---|---|---|\n| 1 | 2 | 2 |',
+    ],
+    'a title row': [
+      '<table><tr><th colspan="2">T<tr><th>a<th>b<tr><td>1<td>2</table>',
+      '**T**\n\n| a | b |\n|---|---|\n| 1 | 2 |',
     ],
     'huge spans': [
       '<table><tr><th colspan="99999">a<th>b<tr><td colspan="99999" rowspan="99999">1<td>2</table>',
@@ -88,7 +93,10 @@ describe('links', () => {
       '<a href="/c"><p>New</p><h3>T</h3><p>D</p></a>',
       'New\n\n### [T](https://example.com/c)\n\nD',
     ],
-    'blocks are linked once': ['<a href="/c"><p>T</p><p>D</p></a>', '[T](https://example.com/c)\n\nD'],
+    'blocks are linked once': [
+      '<a href="/c"><img src="/i"><p>T</p><p>D</p></a>',
+      '![](https://example.com/i)\n\n[T](https://example.com/c)\n\nD',
+    ],
     'relative with no URL': [
       '<a href="../a b">a</a> <a href="\u0001javascript:x">b</a>',
       '[a](../a%20b) b',
@@ -100,6 +108,11 @@ describe('links', () => {
       '[A](https://example.com/a)\n\n## Page links\n\n- [A](https://example.com/a)',
       { links: 'list' },
     ],
+  });
+
+  test('a long base cannot inflate the output without bound', () => {
+    const html = `<base href="/${'a'.repeat(100_000)}/">${'<a href="x">a</a> '.repeat(1000)}`;
+    expect(() => convert(html)).toThrow(expect.objectContaining({ code: 'TOO_LARGE' }));
   });
 
   test.each(['inline', 'list', 'none'])('each URL is recorded once with links: %s', (links) => {

@@ -18,7 +18,7 @@ import {
   VOID,
 } from './categories.js';
 import { type Entry, OpenElements, type Tag } from './stack.js';
-import type { Content, TokenSink } from './tokenize.js';
+import { type Content, intern, type TokenSink } from './tokenize.js';
 
 type Attributes = Element['attributes'];
 
@@ -65,9 +65,7 @@ export class TreeBuilder implements TokenSink {
     let tag = tags.get(name);
     if (!tag) {
       const foreignCategories = HOLDS_HTML.test(name) ? FOREIGN | SCOPE | SPECIAL : FOREIGN;
-      // A property key is interned, which makes every later comparison of names one of pointers.
-      const [interned = name] = Object.keys({ [name]: true });
-      tag = { name: interned, categories: foreign ? foreignCategories : (CATEGORIES.get(name) ?? 0), open: 0 };
+      tag = { name: intern(name), categories: foreign ? foreignCategories : (CATEGORIES.get(name) ?? 0), open: 0 };
       tags.set(name, tag);
     }
     return tag;
@@ -143,6 +141,7 @@ export class TreeBuilder implements TokenSink {
     stack.push(element, tag);
     if (categories & FORMATTING) stack.rememberFormatting();
     this.skipsNewline = name === 'pre' || name === 'listing' || name === 'textarea';
+    if (name === 'noscript') return 'fenced';
     if (categories & RAW_TEXT) return 'raw';
     if (categories & ESCAPABLE_TEXT) return 'escapable';
     return name === 'plaintext' && !(categories & FOREIGN) ? 'rest' : 'markup';

@@ -1,8 +1,11 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import type { Element } from '../../tree/nodes.js';
 
-/** How the content after a start tag is read: as markup, as text with or without entities, or as text to the end. */
-export type Content = 'markup' | 'escapable' | 'raw' | 'rest';
+/**
+ * How the content after a start tag is read: as markup, as markup that cannot run past its end tag, as text with or
+ * without entities, or as text to the end.
+ */
+export type Content = 'markup' | 'fenced' | 'escapable' | 'raw' | 'rest';
 
 export interface TokenSink {
   readonly inForeignContent: boolean;
@@ -14,10 +17,18 @@ export interface TokenSink {
 
 const [SLASH, EQUALS, GREATER, QUOTE, APOSTROPHE, BANG, QUESTION, HASH] = [47, 61, 62, 34, 39, 33, 63, 35];
 
-const isSpace = (code: number) => code === 32 || code === 10 || code === 9 || code === 12;
+const isSpace = (code: number) => code === 32 || code === 10 || code === 9 || code === 13 || code === 12;
 const isLetter = (code: number) => (code | 32) >= 97 && (code | 32) <= 122;
 const endsName = (code: number) => code <= GREATER && (code === GREATER || code === SLASH || isSpace(code));
-const decodeText = (text: string) => (text.includes('&') ? decodeHTML(text) : text);
+const NAME_SLOTS = 1024;
+
+function decodeText(text: string): string {
+  if (!/[&\r\0]/.test(text)) return text;
+  return decodeHTML(text.replace(/\r\n?/g, '\n').replaceAll('\0', ''));
+}
+
+/** A property key is the engine's one copy of its string, which later look-ups and comparisons need not read. */
+export const intern = (name: string) => Object.keys({ [name]: true })[0] as string;
 
 /**
  * The HTML standard's tokenizer for a whole string. Most of a page is scripts, text and quoted values, and jumping
@@ -26,10 +37,13 @@ const decodeText = (text: string) => (text.includes('&') ? decodeHTML(text) : te
 export class Tokenizer {
   private readonly html: string;
   private readonly sink: TokenSink;
+  /** Names seen so far, by a hash of their characters. */
+  private readonly names: string[];
   private position = 0;
   private selfClosing = false;
 
-  constructor(html: string, sink: TokenSink) {
+  constructor(html: string, sink: TokenSink, names: string[] = new Array(NAME_SLOTS).fill('')) {
+    this.names = names;
     this.html = html;
     this.sink = sink;
   }
@@ -56,15 +70,19 @@ export class Tokenizer {
     const { html } = this;
     const start = this.position;
     let end = start;
-    let hasUpperCase = false;
+    let hash = 0;
     for (; end < html.length; end++) {
       const code = html.charCodeAt(end);
-      if (code >= 97) continue;
-      if (end > start && (endsName(code) || (isAttribute && code === EQUALS))) break;
-      if (code >= 65 && code <= 90) hasUpperCase = true;
+      if (code <= GREATER && end > start && (endsName(code) || (isAttribute && code === EQUALS))) break;
+      hash = (hash * 31 + code) & (NAME_SLOTS - 1);
     }
     this.position = end;
-    return hasUpperCase ? html.slice(start, end).toLowerCase() : html.slice(start, end);
+    const written = html.slice(start, end);
+    const known = this.names[hash] as string;
+    if (known === written) return known;
+    const name = written.toLowerCase();
+    if (known === '' && name === written) this.names[hash] = intern(name);
+    return name;
   }
 
   private skipSpaces(): void {
@@ -110,7 +128,12 @@ export class Tokenizer {
       const name = this.readName(true);
       const value = this.readValue();
       // Names that start with `#` are reserved for later stages' own notes.
-      if (code !== HASH) attributes[name] ??= value.includes('&') ? decodeHTMLAttribute(value) : value;
+      if (code === HASH) continue;
+      const decoded = value.includes('&') ? decodeHTMLAttribute(value) : value;
+      // Most attributes are these two, and a store by a fixed name is much the quicker.
+      if (name === 'class') attributes.class ??= decoded;
+      else if (name === 'href') attributes.href ??= decoded;
+      else attributes[name] ??= decoded;
     }
     return undefined;
   }
@@ -124,7 +147,8 @@ export class Tokenizer {
     if (content === 'rest') this.position = this.html.length;
     else this.position = name === 'script' ? this.findScriptEnd(start) : this.findEndTag(name, start);
     const text = this.html.slice(start, this.position);
-    if (text !== '') this.sink.text(content === 'escapable' ? decodeText(text) : text);
+    if (content === 'fenced') new Tokenizer(text, this.sink, this.names).run();
+    else if (text !== '') this.sink.text(content === 'escapable' ? decodeText(text) : text);
   }
 
   private readEndTag(): void {
@@ -148,7 +172,7 @@ export class Tokenizer {
   private findScriptEnd(from: number): number {
     const end = this.findEndTag('script', from);
     if (!this.html.slice(from, end).includes('<!--')) return end;
-    const marks = /<!(?=--)|-->|<\/?script[\t\n\f />]/gi;
+    const marks = /<!(?=--)|-->|<\/?script[\t\n\f\r />]/gi;
     marks.lastIndex = from;
     let state: 'plain' | 'commented' | 'nested' = 'plain';
     for (let mark = marks.exec(this.html); mark; mark = marks.exec(this.html)) {

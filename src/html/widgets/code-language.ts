@@ -42,9 +42,10 @@ export function languageOf({ name, attributes }: Element, allowsBare: boolean): 
     .map((match) => match[1] as string)
     .find((word) => !/^(?:wrap|block|code|contain|line|numberSource|sourceCode|copy|with)/.test(word));
   const bare = allowsBare
-    ? [...classes.split(/\s+/), name === 'pre' ? attributes.lang : ''].find((word) =>
-        KNOWN.has(word?.toLowerCase() ?? ''),
-      )
+    ? [
+        ...classes.split(/\s+/).map((word) => word.replace(/^(?:sp|gatsby-code|code)-/, '')),
+        name === 'pre' ? attributes.lang : '',
+      ].find((word) => KNOWN.has(word?.toLowerCase() ?? ''))
     : undefined;
   const language = (ATTRIBUTES.map((key) => attributes[key]).find(Boolean) ?? prefixed ?? bare)?.toLowerCase();
   return language !== undefined && NO_LANGUAGE.has(language)

@@ -12,11 +12,20 @@ export function holdsOnlyNumbers(node: Node): boolean {
   return node.type === 'text' ? !/[^\s\d.:|]/.test(node.value) : node.children.every(holdsOnlyNumbers);
 }
 
+/** With generated class names, only its place gives a line number away: alone before the block that holds the line. */
+function isBesideLine(element: Element): boolean {
+  const pair = element.parent?.children;
+  if (pair?.length !== 2 || pair[0] !== element || element.name !== 'span') return false;
+  return pair[1]?.type === 'element' && pair[1].name === 'div' && hasText(element);
+}
+
 export function isGutter(element: Element): boolean {
   const { attributes } = element;
   const isMarked =
     classMatches(element, GUTTER) ||
     attributes['data-nosnippet'] !== undefined ||
+    (attributes['aria-hidden'] === 'true' && hasText(element)) ||
+    isBesideLine(element) ||
     /user-select: ?none/.test(attributes.style ?? '') ||
     classMatches(element, /select-none/);
   // A line can carry such a class too, and its code can be a bare number.
@@ -86,6 +95,7 @@ class CodeReader {
     const isBlock = BLOCKS.has(name) && name !== 'td';
     const endsLine = isBlock || isLine(element);
     if (isBlock && !this.atLineStart) this.endLine();
+    if (endsLine) this.justEnded = false;
     const before = this.pieces.length;
     this.readChildren(element, preformatted);
     const isBlankLine =

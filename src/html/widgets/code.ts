@@ -1,126 +1,31 @@
-import { become, discard, setChildren, wrapChildren } from '../../tree/edit.js';
+import { become, discard, isDiscarded, setChildren, wrapChildren } from '../../tree/edit.js';
 import { createElement, createText, type Element } from '../../tree/nodes.js';
-import {
-  childElements,
-  classMatches,
-  find,
-  findAncestor,
-  findOutermost,
-  hasText,
-  shortText,
-} from '../../tree/search.js';
-import { cellsOf, rowsOf } from '../../tree/tables.js';
-import { BLOCKS, HEADINGS } from '../../tree/tags.js';
+import { childElements, classMatches, find, findAncestor, hasText, shortText } from '../../tree/search.js';
+import { HEADINGS } from '../../tree/tags.js';
+import { findCodeBlocks, isPre } from './code-blocks.js';
 import { isKnownLanguage, languageOf, namesLanguage } from './code-language.js';
-import { holdsOnlyNumbers, isGutter, isLine, readCode } from './code-text.js';
+import { isGutter, isLine, readCode } from './code-text.js';
 import { keepLineBreaks } from './presentation.js';
 import type { Survey } from './survey.js';
 
 const CODE_CLASS =
   /code|highlight|hljs|syntax|crayon|chroma|lntable|rouge|prism|shiki|snippet|listing|language-|gist|diff|frame/i;
-const EDITOR = /CodeMirror-code|cm-content|view-lines|ace_text-layer|react-code-lines/;
 const CONTROL_TEXT =
-  /^(?:copy(?: (?:code|snippet|to clipboard))?|copied!?|copy\s*copied!?|view raw|expand|collapse|wrap)$/i;
+  /^(?:copy(?: (?:code|snippet|to clipboard))?|copied!?|copy\s*copied!?|(?:code: )?select all|view raw|expand|collapse|wrap)$/i;
 const FILE_NAME = /^[\w@~./\\[\]()+$-]*[./][\w[\]-]+$/;
 const MAX_WRAPPERS = 5;
 const MAX_TITLE_CHARS = 120;
 const MAX_BAR_CHARS = 40;
 
-const isPre = ({ name }: Element) => name === 'pre';
-const isInPre = (element: Element) => findAncestor(element, isPre) !== undefined;
-
-/** Drops the number cells of a table that only sets code beside its gutter. False for any other table. */
-function stripGutterTable(table: Element): boolean {
-  const first = find(table, ({ name }) => name === 'td', 3);
-  if (!first || !holdsOnlyNumbers(first)) return false;
-  const rows = rowsOf(table).map(cellsOf);
-  // Pygments can put the file's name in a row of its own.
-  const title = rows.length === 2 && rows[0]?.length === 1 ? (rows.shift()?.[0]?.children ?? []) : [];
-  if (rows[0]?.[0] !== first) return false;
-  if (!rows.every((cells) => cells.length > 1 && cells.length < 4 && cells.slice(0, -1).every(holdsOnlyNumbers)))
-    return false;
-  const code = rows[0]?.at(-1) as Element;
-  const isMarked =
-    isGutter(first) ||
-    find(first, isPre) ||
-    [table, code].some((part) => classMatches(part, /highlight|hljs|blob-code|crayon|^code$/));
-  if (!isMarked && !isInPre(table)) return false;
-  for (const cells of rows) for (const cell of cells.slice(0, -1)) discard(cell);
-  if (rows.length === 1 && find(code, isPre) && !isInPre(table))
-    become(table, 'div', [...title, ...code.children], table.attributes);
-  return true;
-}
-
-/** Whether an element other than `pre` shows a block of code. */
-function isCodeBlock(element: Element): boolean {
-  const { name, attributes, parent } = element;
-  if (name !== 'code' && name !== 'div') return false;
-  if (
-    name === 'code' &&
-    element.children.length === 1 &&
-    element.children[0]?.type === 'text' &&
-    !element.children[0].value.trim().includes('\n')
-  )
-    return false;
-  if (classMatches(element, EDITOR)) return true;
-  if (
-    find(
-      element,
-      (inner) =>
-        isPre(inner) || HEADINGS.has(inner.name) || inner.name === 'table' || inner.name === 'p' || inner.name === 'ul',
-    )
-  )
-    return false;
-  const keepsSpaces = /white-space:\s*pre/.test(attributes.style ?? '') || classMatches(element, /whitespace-pre/);
-  if (name === 'div') {
-    if (classMatches(element, /(?:^|\s)mermaid(?:\s|$)/)) return !find(element, (inner) => inner.name === 'svg');
-    if (keepsSpaces && /mono|consolas|courier|menlo/i.test(`${attributes.style} ${attributes.class}`)) return true;
-    if (!classMatches(element, /code|hljs|shiki|syntax|fragment|highlight|prettyprint|programlisting/i)) return false;
-    const lines = findOutermost(element, isLine);
-    if (lines.length > 0)
-      return (
-        lines[0]?.parent === element || !find(element, (inner) => inner.name === 'code' || inner.name === 'button')
-      );
-    const isOnlyText = !find(element, (inner) => inner.name !== 'span' && inner.name !== 'br');
-    return (
-      isOnlyText &&
-      classMatches(element, /code|hljs|prettyprint|programlisting/i) &&
-      /\S\s*\n\s*\S/.test(readCode(element).slice(0, 2000))
-    );
-  }
-  if (
-    find(element, (inner) => BLOCKS.has(inner.name) || isLine(inner)) &&
-    /\S\s*\n\s*\S/.test(readCode(element).slice(0, 2000))
-  )
-    return true;
-  const standsAlone =
-    parent !== undefined &&
-    parent.name !== 'td' &&
-    parent.children.every(
-      (sibling) =>
-        sibling === element ||
-        (sibling.type === 'text'
-          ? !hasText(sibling)
-          : BLOCKS.has(sibling.name) || sibling.name === 'button' || sibling.name[0] === '#'),
-    );
-  const isStyled =
-    keepsSpaces || /display:\s*block/.test(attributes.style ?? '') || classMatches(element, /block|hljs|lang/);
-  const hasBreaks = find(element, (inner) => inner.name === 'br') !== undefined;
-  return (
-    (standsAlone && (hasBreaks || isStyled || parent.name === 'div') && readCode(element).trim().includes('\n')) ||
-    (keepsSpaces && hasBreaks)
-  );
-}
-
 /** A server's directory listing or a mail archive's index: lines that matter for their links. */
 function isLinkListing(pre: Element, code: string): boolean {
-  const links = pre.attributes.class
-    ? []
-    : pre.children.filter((child) => child.type === 'element' && child.name === 'a' && child.attributes.href);
-  if (links.length < 2) return false;
-  const labels = new Set(links.map((link) => shortText(link as Element, 200)?.split(' ')[0]));
-  const lines = code.trim().split('\n');
-  return lines.filter((line) => labels.has(line.trim().split(/\s/, 1)[0])).length >= 0.8 * lines.length;
+  if (pre.attributes.class || findAncestor(pre, (above) => classMatches(above, CODE_CLASS), 2)) return false;
+  const leading = pre.children.filter((child, index) => {
+    if (child.type === 'text' || child.name !== 'a' || child.attributes.href?.includes('#') !== false) return false;
+    const before = pre.children[index - 1];
+    return before?.type !== 'text' || /(?:^|\n)[ \t]{0,8}$/.test(before.value.slice(-10));
+  });
+  return leading.length > 1 && leading.length >= 0.8 * code.trim().split('\n').length;
 }
 
 /** The elements around a code block that hold nothing else but short labels and controls, innermost first. */
@@ -151,17 +56,18 @@ function findWrappers(block: Element): Element[] {
 function cleanTrimming(element: Element, language: string | undefined, inCodeFrame: boolean): string | undefined {
   if (element.attributes['#label'] !== undefined || element.attributes.role === 'tablist' || element.name[0] === '#')
     return undefined;
-  if (element.name === 'p' && !element.attributes.class) return undefined;
   const text = shortText(element, MAX_TITLE_CHARS) ?? '';
+  if (element.name === 'p' && !element.attributes.class && !(inCodeFrame && CONTROL_TEXT.test(text))) return undefined;
   const isBadge =
     text !== '' &&
     (namesLanguage(text, language) ||
       (inCodeFrame &&
         classMatches(element, /(?:^|[\s_-])lang(?:uage)?(?:-name|-label)?(?:\s|$)/) &&
         !FILE_NAME.test(text)));
+  const isFileName = /^[A-Z][a-z]+file$/.test(text);
   const isControl =
     CONTROL_TEXT.test(text) || (inCodeFrame && (element.name === 'button' || element.name === 'textarea'));
-  if (isBadge || isControl || isGutter(element)) {
+  if ((isBadge && !isFileName) || isControl || isGutter(element)) {
     discard(element);
     return isBadge && isKnownLanguage(text) ? text.toLowerCase() : undefined;
   }
@@ -245,23 +151,6 @@ function normalizeBlock(block: Element): void {
   if (root.name !== 'pre') root.attributes['#widget'] ??= 'code';
 }
 
-export function normalizeCode({ found }: Survey): void {
-  for (const pre of found.pre) if (pre.name[0] !== '#') pre.name = 'pre';
-  const lineTables = found.table.filter(
-    (table) => table.name === 'table' && stripGutterTable(table) && table.name === 'table',
-  );
-  const blocks = new Set(lineTables.filter((table) => !isInPre(table)));
-  const isInBlock = (element: Element) =>
-    findAncestor(element, (above) => isPre(above) || blocks.has(above)) !== undefined;
-  const preserved = found.inlineStyle.filter(
-    ({ name, attributes }) => name === 'div' && attributes.style?.includes('white-space'),
-  );
-  for (const element of [...found.code, ...found.codeElement, ...preserved]) {
-    if (element.parent?.name !== 'pre' && isCodeBlock(element) && !isInBlock(element)) blocks.add(element);
-  }
-  const outermost = [...found.pre.filter(isPre), ...blocks].filter((element) => !isInBlock(element));
-  // A gutter can be a `pre` of its own beside the code, and must be gone before the code looks at its neighbours.
-  for (const block of outermost)
-    if (isGutter(block) && block.parent && childElements(block.parent).length === 2) discard(block);
-  for (const block of outermost) if (block.name[0] !== '#') normalizeBlock(block);
+export function normalizeCode(survey: Survey): void {
+  for (const block of findCodeBlocks(survey)) if (!isDiscarded(block)) normalizeBlock(block);
 }

@@ -55,8 +55,10 @@ function normalizeInput(input: Element): void {
       ? findAncestor(input, ({ name }) => name === 'li', 4)
       : undefined;
   // A menu's tree folds with checkboxes too.
-  if (item && opensItem(item, input) && !findAncestor(item, ({ name }) => name === 'nav' || name === 'aside'))
-    item.attributes['#task'] = checked === undefined ? 'open' : 'done';
+  if (item && item.attributes['#task'] === undefined) {
+    const isTask = opensItem(item, input) && !findAncestor(item, ({ name }) => name === 'nav' || name === 'aside');
+    item.attributes['#task'] = !isTask ? '' : checked === undefined ? 'open' : 'done';
+  }
   // A read-only field shows something to copy, such as a command.
   if (type === 'text' && readonly !== undefined && value) become(input, 'code', [createText(value)]);
   else discard(input);

@@ -1,7 +1,7 @@
-import { discard, wrapChildren } from '../../tree/edit.js';
+import { become, discard, wrapChildren } from '../../tree/edit.js';
 import { append, createElement, type Element } from '../../tree/nodes.js';
-import { classMatches, find, findAncestor, findOutermost, shortText } from '../../tree/search.js';
-import { HEADINGS } from '../../tree/tags.js';
+import { classMatches, find, findAncestor, findOutermost, hasText, shortText } from '../../tree/search.js';
+import { BLOCKS, HEADINGS } from '../../tree/tags.js';
 import { fragmentOf } from './fragments.js';
 import type { Survey } from './survey.js';
 
@@ -9,6 +9,8 @@ const PERMALINK_MARK = /^[\s\u200b\ue000-\uf8ff]*(?:[¶#§🔗⚓∞]\ufe0f?)?\s
 const PERMALINK_WORDS =
   /^(?:permalink|anchor|link|copy link|(?:direct |permanent )?link (?:to|for) .*|section titled .*)$/i;
 const PERMALINK_CLASS = /headerlink|permalink|anchor|hash-link|heading-link/i;
+
+const MAX_HEADING_CHARS = 150;
 
 const isHeading = ({ name }: Element) => HEADINGS.has(name);
 
@@ -46,6 +48,14 @@ function normalizeSignature(term: Element): void {
   if (first?.type === 'text') first.value = first.value.trimStart();
 }
 
+/** A heading whose end tag was left out holds all that follows it. It ends at the first block after its text. */
+function endOpenHeading(heading: Element): void {
+  const { name, attributes, children } = heading;
+  const end = children.findIndex((child) => child.type === 'element' && BLOCKS.has(child.name) && child.name !== 'div');
+  if (end <= 0 || !children.slice(0, end).some(hasText) || shortText(heading, MAX_HEADING_CHARS) !== undefined) return;
+  become(heading, 'div', [createElement(name, attributes, children.slice(0, end)), ...children.slice(end)]);
+}
+
 export function normalizeHeadings(survey: Survey): void {
   const { found } = survey;
   for (const heading of found.heading) {
@@ -54,5 +64,6 @@ export function normalizeHeadings(survey: Survey): void {
       heading.name = /^[1-6]$/.test(level) ? `h${level}` : 'h6';
   }
   for (const link of found.fragmentLink) if (link.name === 'a') normalizeLink(link, survey);
+  for (const heading of found.heading) if (isHeading(heading)) endOpenHeading(heading);
   for (const term of found.signature) normalizeSignature(term);
 }

@@ -109,7 +109,9 @@ function splitRun(run: string, trusted: boolean): Node[] | undefined {
     const [whole, round, square, double, single, environment] = match;
     const tex = (round ?? square ?? double ?? single ?? environment ?? '').replaceAll(BREAK, '\n');
     const isPrice = single !== undefined && /^\d[\d,.]*[kKM]?(?:\s+[a-z]{2}|\s*[-–/]$)/.test(single);
-    if (!LOOKS_LIKE_TEX.test(tex) && (!trusted || isPrice)) continue;
+    const isEquation =
+      single === undefined && /\w\s*=\s*\w|\w [-+<>] \w/.test(tex) && /[a-z]/i.test(tex) && !/[a-z]{4}/.test(tex);
+    if (!LOOKS_LIKE_TEX.test(tex) && !isEquation && (!trusted || isPrice)) continue;
     addText(match.index);
     nodes.push(createMath(tex, (round ?? single) === undefined));
     position = match.index + whole.length;
@@ -120,12 +122,15 @@ function splitRun(run: string, trusted: boolean): Node[] | undefined {
 }
 
 /** TeX between delimiters in running text, which a script would have typeset. */
-function normalizeRawTex(parent: Element, trusted: boolean): void {
+function normalizeRawTex(parent: Element, trusted: boolean): boolean {
+  let isFound = false;
   const children: Node[] = [];
   let run: Node[] = [];
   const endRun = () => {
     const text = run.map((node) => (node.type === 'text' ? node.value : BREAK)).join('');
-    for (const node of splitRun(text, trusted) ?? run) children.push(node);
+    const split = splitRun(text, trusted);
+    isFound ||= split !== undefined;
+    for (const node of split ?? run) children.push(node);
     run = [];
   };
   for (const child of parent.children) {
@@ -137,6 +142,7 @@ function normalizeRawTex(parent: Element, trusted: boolean): void {
   }
   endRun();
   setChildren(parent, children);
+  return isFound;
 }
 
 export function normalizeMath(survey: Survey): void {
@@ -144,5 +150,7 @@ export function normalizeMath(survey: Survey): void {
   for (const script of found.mathScript) normalizeScript(script, survey);
   for (const element of found.mathElement) normalizeElement(element);
   for (const element of found.math) normalizeSource(element);
-  for (const parent of found.texParent) normalizeRawTex(parent, survey.loadsTex);
+  const withTex = found.texParent.filter((parent) => normalizeRawTex(parent, survey.loadsTex));
+  // Where some formulas are beyond doubt, plain ones such as `$n$` are formulas too.
+  if (!survey.loadsTex && withTex.length > 1) for (const parent of found.texParent) normalizeRawTex(parent, true);
 }

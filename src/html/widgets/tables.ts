@@ -50,7 +50,7 @@ function isLayout(table: Element, rows: Element[][]): boolean {
     if (filled > 1) fullRows++;
   }
   if (hasHeaders && rows.length > 1) {
-    const isList = fullRows === 0 && longest > MAX_DATA_CELL_CHARS;
+    const isList = fullRows === 0 && (longest > MAX_DATA_CELL_CHARS || contents.structures > 0);
     return (
       isList ||
       (contents.titles > 0 && longest > MAX_DATA_CELL_CHARS) ||

@@ -7,6 +7,8 @@ import type { Survey } from './survey.js';
 const MAX_LABEL_CHARS = 200;
 /** How far above its labels a group's root may be. */
 const MAX_CLIMB = 5;
+/** How many elements may lie between the labels and the first panel. */
+const MAX_SEARCHED = 300;
 const TARGET_ATTRIBUTES = ['aria-controls', 'data-bs-target', 'data-target', 'href', 'data-tab', 'data-tab-target'];
 const KEY_ATTRIBUTES = ['data-tab', 'data-w-tab', 'data-tab-id', 'data-value', 'data-tab-item'];
 const TITLE_ATTRIBUTES = ['data-title', 'data-label', 'data-tab-title', 'data-tab-name', 'title', 'aria-label'];
@@ -20,7 +22,7 @@ function textOfLabel(label: Element): string {
   for (const icon of findOutermost(label, ({ name }) => name === 'svg'))
     if (shortText(label, MAX_LABEL_CHARS) !== shortText(icon, MAX_LABEL_CHARS)) discard(icon);
   const { attributes } = label;
-  const pictured = find(label, ({ name }) => name === 'img')?.attributes.alt;
+  const pictured = find(label, ({ name }) => name === 'img')?.attributes.alt?.replace(/ (?:logo|icon)$/i, '');
   const pieces = label.children.map((child) =>
     child.type === 'text'
       ? child.value
@@ -68,13 +70,17 @@ function findLabels(list: Element, survey: Survey): Element[] {
 /** The panels under `scope`. A lone match that holds further matches is only their wrapper. */
 function findPanels(scope: Element, list: Element, survey: Survey): Element[] {
   const isPanel = (element: Element) => element.attributes.role === 'tabpanel' || hasPanelClass(element, survey);
+  const startsGroup = ({ attributes }: Element) =>
+    attributes.role === 'tablist' || (attributes.class !== undefined && attributes.class === list.attributes.class);
   const panels: Element[] = [];
+  let budget = MAX_SEARCHED;
   const gather = (parent: Element, from: number) => {
     for (let index = from; index < parent.children.length; index++) {
       const child = parent.children[index];
       if (child?.type !== 'element' || child.attributes.role === 'tab') continue;
+      if (panels.length === 0 && --budget < 0) return false;
       // The next group starts at its own labels.
-      if (child !== list && child.attributes.role === 'tablist') return false;
+      if (child !== list && startsGroup(child)) return false;
       const isWrapper =
         child.attributes.role !== 'tabpanel' &&
         child.children.some((inner) => inner.type === 'element' && isPanel(inner));
