@@ -1,0 +1,84 @@
+import { PagewellError } from '../errors.js';
+import type { Logger } from '../log.js';
+import type { Backend } from '../mcp/backend.js';
+import { createTaskRunner } from '../mcp/call-tool.js';
+import { createMcpServer, type Era } from '../mcp/server.js';
+import { fetchBatchTool } from '../mcp/tools/fetch-batch.js';
+import { fetchUrlTool } from '../mcp/tools/fetch-url.js';
+import type { Tool } from '../mcp/tools/tool.js';
+import type { Call } from '../reader/call.js';
+import { createReaderService, type ReadRequest } from '../reader/service.js';
+import { createAdmission } from './admission.js';
+import { createDocuments } from './documents.js';
+import { callerOf } from './mcp.js';
+import { createMetrics } from './metrics.js';
+import type { Settings, State } from './state.js';
+
+type Wrapper = <T>(name: string, call: Call, work: () => Promise<T>) => Promise<T>;
+
+const wrapped = (tools: Tool[], wrap: Wrapper): Tool[] =>
+  tools.map((tool) => ({ ...tool, run: (args, call) => wrap(tool.name, call, () => tool.run(args, call)) }));
+
+/** The reader, its tools and their tasks, set up for remote callers. */
+export function createEngine(settings: Settings, state: State, log: Logger) {
+  const metrics = createMetrics();
+  const admission = createAdmission(settings.maxConcurrentCalls);
+  const documents = createDocuments(state.documents, settings.retentionDays);
+  const reader = createReaderService(
+    { ...settings, render: settings.render ?? 'never' },
+    { store: documents.store, cache: state.cache, networkMode: { concealFailures: settings.allowLocalFetch !== true } },
+  );
+
+  /** Without the shared cache a later part is fetched anew, and only its hash can show that the page is the same. */
+  async function read(request: ReadRequest, call: Call) {
+    if (request.startIndex && !request.contentHash && state.redisStatus() === 'down') {
+      const message =
+        'The cache (Redis) is down, so a later part needs contentHash. Pass the one from the first reply.';
+      throw new PagewellError('UNAVAILABLE', message);
+    }
+    return reader.read(request, call);
+  }
+
+  const measured: Wrapper = async (name, _call, work) => {
+    const started = performance.now();
+    let outcome = 'ok';
+    try {
+      return await work();
+    } catch (error) {
+      outcome = error instanceof PagewellError ? error.code : 'INTERNAL_ERROR';
+      throw error;
+    } finally {
+      metrics.countCall(name, outcome, (performance.now() - started) / 1000);
+    }
+  };
+  const admitted: Wrapper = (name, call, work) => measured(name, call, () => admission.run(call.signal, work));
+
+  const service = { ...reader, read };
+  const tools = [fetchUrlTool(service), fetchBatchTool(service)];
+  // Tasks wait in a queue of their own, so they are never turned away for load.
+  const tasks = state.openTasks(createTaskRunner(wrapped(tools, measured), settings, log));
+  const backend: Backend = { settings, tools: wrapped(tools, admitted), tasks, callerOf };
+
+  return {
+    state,
+    metrics,
+    admission,
+    tasks,
+    warm: reader.warm,
+    read: (request: ReadRequest, call: Call) => admitted('read', call, () => read(request, call)),
+
+    createServer(era: Era) {
+      const server = createMcpServer(backend, era);
+      documents.serve(server, backend);
+      return server;
+    },
+
+    /** Tasks go first, so that one cut short is handed back and not recorded as failed. */
+    async close() {
+      await tasks.close();
+      await reader.close();
+    },
+  };
+}
+
+export type Engine = ReturnType<typeof createEngine>;

@@ -1,0 +1,37 @@
+import type { RateLimiterAbstract } from 'rate-limiter-flexible';
+import type { SnapshotCache } from '../reader/cache.js';
+import type { HttpSettings } from '../settings/http.js';
+import type { ReaderSettings } from '../settings/reader.js';
+import type { ServerSettings } from '../settings/server.js';
+import { createMemoryTasks } from '../tasks/memory.js';
+import type { TaskQueue, TaskRunner } from '../tasks/types.js';
+import { createMemoryLimiter } from './rate-limits.js';
+import { createMemoryShelf, type Shelf, type ShelfLimits } from './shelf.js';
+
+export type Settings = HttpSettings & ServerSettings & ReaderSettings;
+
+/** What the server keeps between requests: in its own memory, or in Redis for all replicas. */
+export interface State {
+  /** Absent, the reader keeps its own. */
+  cache?: SnapshotCache;
+  documents: Shelf<{ text: string }>;
+  limiter: RateLimiterAbstract;
+  /** `finishRunning` takes no more tasks from other replicas, and resolves when those running here have ended. */
+  openTasks(run: TaskRunner): TaskQueue & { finishRunning?(): Promise<void> };
+  /** Undefined without Redis. */
+  redisStatus(): 'up' | 'down' | undefined;
+  close(): void;
+}
+
+export const documentLimits = ({ savedMaxMb, savedMaxMbPerOwner }: Settings): ShelfLimits => ({
+  maxBytes: savedMaxMb * 2 ** 20,
+  maxBytesPerOwner: savedMaxMbPerOwner * 2 ** 20,
+});
+
+export const createMemoryState = (settings: Settings): State => ({
+  documents: createMemoryShelf(documentLimits(settings)),
+  limiter: createMemoryLimiter(settings),
+  openTasks: (run) => createMemoryTasks(settings, run),
+  redisStatus: () => undefined,
+  close() {},
+});
