@@ -74,6 +74,7 @@ async function dispatch(targets: string[], flags: Flags, env: Environment): Prom
       '--stdio, --http and --compat start a server, and take no URL or other flag.',
     );
   }
+  if (http) return (await import('../http/serve.js')).runHttp(env);
   if (!reads) return (await import('../mcp/stdio.js')).runStdio(env, compat);
   if (flags.outDir || flags.input || flags.skipExisting || targets.length > 1) {
     return (await import('./batch.js')).runBatch(targets, readingFlags, env);
