@@ -1,0 +1,6 @@
+import { defineConfig } from 'vitest/config';
+
+// Apart from `npm test`, as these checks download packages.
+export default defineConfig({
+  test: { include: ['test/install/*.check.js'], testTimeout: 120_000, hookTimeout: 600_000 },
+});
