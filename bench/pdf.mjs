@@ -28,12 +28,20 @@ const manuals = [
 
 /** A command's output, and its CPU seconds from start to exit. */
 function run(...command) {
-  const { stdout, stderr, status } = spawnSync('bash', ['-c', 'TIMEFORMAT="%U %S"; time "$@"', '-', ...command], {
-    encoding: 'utf8',
-    maxBuffer: 2 ** 28,
-    // In a thread, the conversion's CPU time is counted with the command's.
-    env: { PATH: process.env.PATH, PAGEWELL_TRANSFORM_WORKER_MODE: 'threads' },
-  });
+  const { stdout, stderr, status } = spawnSync(
+    'bash',
+    ['--norc', '-c', 'TIMEFORMAT="%U %S"; time "$@"', '-', ...command],
+    {
+      encoding: 'utf8',
+      maxBuffer: 2 ** 28,
+      // In a thread, the conversion's CPU time is counted with the command's.
+      env: {
+        PATH: process.env.PATH,
+        PAGEWELL_TRANSFORM_WORKER_MODE: 'threads',
+        PAGEWELL_TRANSFORM_TIMEOUT_MS: '300000',
+      },
+    },
+  );
   const messages = stderr.trim().split('\n');
   const [user, system] = messages.pop().split(' ').map(Number);
   if (status !== 0 || stderr.includes('Time ran out')) throw new Error(`${command.join(' ')}: ${messages.join('\n')}`);
