@@ -4,8 +4,6 @@ import { extractArticle } from './extract/index.js';
 import { findObstacle } from './obstacles/index.js';
 import { preparePage } from './prepare.js';
 
-export { preparePage } from './prepare.js';
-
 export function convertHtmlPage(html: string, url: string | undefined, options: ConversionOptions): Conversion {
   const { root, body, metadata, baseUrl, warnings } = preparePage(html, url, options);
   const isSelected = Boolean(options.selector?.trim());

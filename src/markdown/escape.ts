@@ -17,7 +17,7 @@ const ENTITY = /&(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z][a-z\d]{1,31});/iy;
 const TAG_OR_AUTOLINK = /<(?:[a-z/!?]|[^\s<>@]{1,64}@)/iy;
 /** The match ends just before the character that takes the backslash. */
 const BLOCK_START =
-  /\d{1,9}(?=[.)](?:\s|$))|(?=#{1,6}(?:\s|$)|>|[-+*](?:\s|$)|```|~~~|<[a-z/!?]|\[[ x]\](?:\s|$)|\[![a-z]+\]|(?:-[- ]*|=+ *|[*_][*_ ]{2,}|[|:][-|: ]+|-[-|: ]+)$)/imy;
+  /\d{1,9}(?=[.)](?:\s|$))|(?=#{1,6}(?:\s|$)|>|[-+*](?:\s|$)|```|~~~|\$\$|<[a-z/!?]|\[[ x]\](?:\s|$)|\[![a-z]+\]|(?:-[- ]*|=+ *|[*_][*_ ]{2,}|[|:][-|: ]+|-[-|: ]+)$)/imy;
 
 function matchesAt(pattern: RegExp, text: string, index: number): boolean {
   pattern.lastIndex = index;

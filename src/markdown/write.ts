@@ -23,7 +23,6 @@ import {
 import { writeTable } from './table.js';
 import { type Handler, type WriteOptions, Writer } from './writer.js';
 
-export { fenceCode } from './code.js';
 export { escapeText } from './escape.js';
 
 /** An element that is not listed gives its content, as a block if a browser shows it as one. */

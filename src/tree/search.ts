@@ -2,7 +2,7 @@ import type { Element, Node } from './nodes.js';
 
 export type Test = (element: Element) => boolean;
 
-export const isElement = (node: Node): node is Element => node.type === 'element';
+const isElement = (node: Node): node is Element => node.type === 'element';
 export const childElements = (parent: Element): Element[] => parent.children.filter(isElement);
 
 /** The first descendant that passes, at most `depth` levels down. */

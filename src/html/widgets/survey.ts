@@ -28,7 +28,7 @@ const KINDS_BY_ROLE: ReadonlyMap<string, Kind> = new Map([
 ]);
 
 const OTHER_KINDS = ['fragmentLink', 'mathScript', 'texParent', 'inlineStyle', 'ariaTable', 'crowded'] as const;
-export type Kind = ClassKind | keyof typeof NAMES_BY_KIND | (typeof OTHER_KINDS)[number];
+type Kind = ClassKind | keyof typeof NAMES_BY_KIND | (typeof OTHER_KINDS)[number];
 
 const NEVER_SHOWN = 'style template link meta base title noembed noframes datalist rp param track map';
 const KINDS_BY_NAME: ReadonlyMap<string, Kind | 'neverShown' | 'script'> = new Map([
