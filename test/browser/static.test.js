@@ -45,6 +45,7 @@ describe('obstacles', () => {
       'NEEDS_JAVASCRIPT',
       page('App', `<nav><a href="/">Home</a></nav><h1>Acme</h1>${ROOT}<footer>© Acme</footer>${APP}`),
     ],
+    ['NEEDS_JAVASCRIPT', page('App', `<h1>Dashboard</h1><section id="charts"></section>${APP}`)],
     ['BOT_CHALLENGE', page('Just a moment...', `<p>Checking your browser.</p>${APP}`)],
     ['BOT_CHALLENGE', page('Shop', '<script>window._cf_chl_opt = {}</script>')],
     ['BOT_CHALLENGE', page('Shop', '<p>Please verify that you are human.</p><div class="h-captcha"></div>')],

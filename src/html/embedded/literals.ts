@@ -33,7 +33,7 @@ function endOfLiteral(script: string, start: number): number {
   return at;
 }
 
-/** The JSON value after each match of a global pattern, or undefined where what follows is not JSON. */
+/** The JSON value after each match of a global pattern. The first that is not JSON ends the list, as undefined. */
 export function literalsAfter(script: string, lead: RegExp): unknown[] {
   const values: unknown[] = [];
   let end = 0;
@@ -42,6 +42,7 @@ export function literalsAfter(script: string, lead: RegExp): unknown[] {
     const start = match.index + match[0].length;
     end = endOfLiteral(script, start);
     values.push(parseJson(script.slice(start, end)));
+    if (values.at(-1) === undefined) break;
   }
   return values;
 }
@@ -55,7 +56,8 @@ export function stringFields(script: string): Fields[] {
     if (script[at] !== '"') continue;
     const key = /(\w+)["']?\s*[:=]\s*$/.exec(script.slice(Math.max(at - 40, 0), at))?.[1];
     const end = endOfString(script, at);
-    if (key) current[key] = parseJson(script.slice(at, end));
+    const text = script.slice(at + 1, end - 1);
+    if (key) current[key] = text.includes('\\') ? parseJson(`"${text}"`) : text;
     at = end - 1;
   }
   return objects;

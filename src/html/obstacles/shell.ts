@@ -23,6 +23,12 @@ const runsScript = (html: string) => some(html, SCRIPT_TAG, ([tag]) => !DATA_TYP
 const hasEmptyMount = (html: string) =>
   some(html, EMPTY_ELEMENT, ([, name = '', attributes = '']) => MOUNT_NAME.test(name) || MOUNT_ID.test(attributes));
 
+/** A mount point by any other name. */
+const hasEmptySlot = (html: string) =>
+  some(html, EMPTY_ELEMENT, ([, name = '', attributes = '']) =>
+    /^(?:div|main|section|article)$/i.test(name) ? /\sid=/i.test(attributes) : name.includes('-'),
+  );
+
 const asksForScript = (html: string) =>
   some(html, NOSCRIPT, ([, notice = '']) => isScriptNotice(notice) && !/comments/i.test(notice));
 
@@ -33,5 +39,6 @@ export function isShell(html: string, markdown: string, own: { text: string; isL
   if (markdown === '') return true;
   const [mount, notice] = [hasEmptyMount(html), asksForScript(html) || (chars === 0 && isScriptNotice(markdown))];
   if (chars > MAX_STRAY_CHARS) return mount && (notice || own.isLoading);
-  return mount || own.isLoading || (notice && chars === 0);
+  const isBare = chars === 0 && !markdown.includes('![');
+  return mount || own.isLoading || (chars === 0 && notice) || (isBare && hasEmptySlot(html));
 }
