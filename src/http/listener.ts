@@ -47,8 +47,8 @@ function serverFor(settings: HttpSettings): Server {
 export async function listen(settings: HttpSettings) {
   const server = serverFor(settings);
   if (settings.serverMaxConnections) server.maxConnections = settings.serverMaxConnections;
-  // Node drops the headers past its count in silence. With one more, the app can tell, and refuse.
-  server.maxHeadersCount = settings.serverMaxHeadersCount && settings.serverMaxHeadersCount + 1;
+  // Node would drop the headers past a count in silence. The app refuses such a request instead.
+  server.maxHeadersCount = 0;
 
   const sockets = new Set<Socket>();
   server.prependListener('connection', (socket: Socket) => {

@@ -22,7 +22,9 @@ export async function runHttp(env: Environment): Promise<void> {
   const settings = loadSettings({ ...READER_SETTINGS, ...SERVER_SETTINGS, ...HTTP_SETTINGS }, env);
   checkExposure(settings);
   const log = createLogger(settings);
-  const state = createMemoryState(settings);
+  const state = settings.redisUrl
+    ? await (await import('./redis/state.js')).openRedisState(settings.redisUrl, settings, log)
+    : createMemoryState(settings);
   const opened: { close(): unknown }[] = [state];
   try {
     const engine = createEngine(settings, state, log);

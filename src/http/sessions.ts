@@ -45,6 +45,7 @@ export function createSessions({ maxSessions, sessionIdleMs }: HttpSettings, cre
 
   /** Most clients never end their sessions, so the caller who holds the most gives up one that has no call running. */
   function makeRoom(newcomer: string) {
+    // On a tie, the newcomer pays.
     const held = new Map<string, number>([[newcomer, 0.5]]);
     for (const { owner } of sessions.values()) held.set(owner, (held.get(owner) ?? 0) + 1);
     const most = Math.max(...held.values());

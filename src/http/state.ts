@@ -10,14 +10,18 @@ import { createMemoryShelf, type Shelf, type ShelfLimits } from './shelf.js';
 
 export type Settings = HttpSettings & ServerSettings & ReaderSettings;
 
+export interface DrainableTasks extends TaskQueue {
+  /** Starts no more tasks, and resolves when those running here have ended. Only where results outlive the process. */
+  finishRunning?(): Promise<void>;
+}
+
 /** What the server keeps between requests: in its own memory, or in Redis for all replicas. */
 export interface State {
   /** Absent, the reader keeps its own. */
   cache?: SnapshotCache;
   documents: Shelf<{ text: string }>;
   limiter: RateLimiterAbstract;
-  /** `finishRunning` takes no more tasks from other replicas, and resolves when those running here have ended. */
-  openTasks(run: TaskRunner): TaskQueue & { finishRunning?(): Promise<void> };
+  openTasks(run: TaskRunner): DrainableTasks;
   /** Undefined without Redis. */
   redisStatus(): 'up' | 'down' | undefined;
   close(): void;

@@ -86,7 +86,10 @@ export const HTTP_SETTINGS = {
     schema: integer(1).default(100),
     description: 'Requests in one window for each caller, and failed authentications for each address.',
   },
-  rateLimitWindowMs: { schema: milliseconds(1000).default(60_000), description: 'The window of the rate limits.' },
+  rateLimitWindowMs: {
+    schema: milliseconds().default(60_000),
+    description: 'The window of the rate limits, rounded up to whole seconds.',
+  },
   maxConcurrentCalls: {
     schema: integer(1).default(64),
     description: 'Calls that one process runs at once. Four times as many may wait, for up to 5 s.',

@@ -1,0 +1,69 @@
+import { once } from 'node:events';
+import { Redis } from 'ioredis';
+import { PagewellError } from '../../errors.js';
+import type { Logger } from '../../log.js';
+
+/** Keys and values under this prefix are a stored format: see docs/deploy.md. A new format takes a new prefix. */
+export const PREFIX = 'pagewell:v1';
+
+const SILENCE_MS = 3000;
+const HEARTBEAT_MS = 1000;
+
+export const RECONNECTING = { retryStrategy: () => 500, connectTimeout: SILENCE_MS, disconnectTimeout: 100 };
+
+const unavailable = (cause?: unknown) =>
+  new PagewellError(
+    'UNAVAILABLE',
+    'Redis is not available, and tasks and saved documents need it. Call fetch-url directly, or try again shortly.',
+    { cause },
+  );
+
+/** A connection whose commands fail at once while Redis is down, and which comes back by itself. */
+export async function connectRedis(url: string, log: Logger) {
+  const client = new Redis(url, {
+    ...RECONNECTING,
+    enableOfflineQueue: false,
+    maxRetriesPerRequest: 0,
+    // With the heartbeat, this notices a server that hangs without closing the connection.
+    socketTimeout: SILENCE_MS,
+    // A replica that was the primary until a failover.
+    reconnectOnError: ({ message }) => message.startsWith('READONLY'),
+  });
+  const isUp = () => client.status === 'ready';
+  const heartbeat = setInterval(() => isUp() && client.ping().catch(() => {}), HEARTBEAT_MS);
+
+  let reportedUp: boolean | undefined;
+  client.on('ready', () => {
+    if (!reportedUp) log.info('Redis is up');
+    reportedUp = true;
+  });
+  client.on('error', (error: NodeJS.ErrnoException) => {
+    if (reportedUp !== false) log.error('Redis is down', { error: error.message || error.code });
+    reportedUp = false;
+  });
+  await once(client, 'ready').catch(() => {});
+
+  return {
+    url,
+    client,
+    isUp,
+
+    /** Runs commands. Any failure becomes UNAVAILABLE. */
+    async run<T>(commands: (client: Redis) => Promise<T>): Promise<T> {
+      if (!isUp()) throw unavailable();
+      try {
+        return await commands(client);
+      } catch (error) {
+        log.warn('A Redis command failed', { error: (error as Error).message });
+        throw unavailable(error);
+      }
+    },
+
+    close() {
+      clearInterval(heartbeat);
+      client.disconnect();
+    },
+  };
+}
+
+export type Connection = Awaited<ReturnType<typeof connectRedis>>;

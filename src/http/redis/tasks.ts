@@ -1,0 +1,97 @@
+import { randomUUID } from 'node:crypto';
+import { Queue } from 'bullmq';
+import type { Logger } from '../../log.js';
+import type { ServerSettings } from '../../settings/server.js';
+import type { Task, TaskRunner, WaitOptions } from '../../tasks/types.js';
+import type { DrainableTasks } from '../state.js';
+import type { Connection } from './connection.js';
+import { createTaskRecords } from './task-records.js';
+import { QUEUE, startTaskWorker, type TaskJob } from './task-worker.js';
+
+const QUEUED = 'Queued';
+
+/** Tasks that any replica can run, and answer for. */
+export function createRedisTasks(
+  redis: Connection,
+  settings: ServerSettings,
+  run: TaskRunner,
+  log: Logger,
+): DrainableTasks {
+  const records = createTaskRecords(redis, settings);
+  const worker = startTaskWorker(redis, records, run, log);
+  const closing = new AbortController();
+  let queue: Queue<TaskJob> | undefined;
+
+  const enqueue = (id: string, job: TaskJob) =>
+    redis.run(async (connection) => {
+      queue ??= new Queue<TaskJob>(QUEUE.name, { connection, prefix: QUEUE.prefix }).on('error', () => {});
+      const used = queue;
+      await used.add('task', job, { jobId: id, removeOnComplete: true, removeOnFail: true }).catch((error) => {
+        // A queue whose first commands failed never recovers.
+        if (queue === used) queue = undefined;
+        used.close().catch(() => {});
+        throw error;
+      });
+    });
+
+  async function wait(owner: string, id: string, { signal, onChange }: WaitOptions = {}) {
+    let mayHaveChanged = Promise.resolve();
+    let wake = () => {};
+    const onWake = () => wake();
+    const stopWatching = records.onChange(id, onWake);
+    signal?.addEventListener('abort', onWake);
+    try {
+      for (let seen: Task | undefined; ; await mayHaveChanged) {
+        // Armed before the read, so that a change during it is not missed.
+        mayHaveChanged = new Promise((resolve) => {
+          wake = resolve;
+        });
+        const task = await records.get(owner, id);
+        const isNews =
+          task?.status !== (seen?.status ?? 'working') || task.statusMessage !== (seen?.statusMessage ?? QUEUED);
+        if (task && isNews) onChange?.(task);
+        if (task?.status !== 'working' || signal?.aborted || closing.signal.aborted) return task;
+        seen = task;
+      }
+    } finally {
+      stopWatching();
+      signal?.removeEventListener('abort', onWake);
+    }
+  }
+
+  return {
+    async start(owner, request, ttlMs) {
+      const now = new Date().toISOString();
+      const id = randomUUID();
+      const task: Task = { id, status: 'working', statusMessage: QUEUED, createdAt: now, lastUpdatedAt: now, ttlMs };
+      await records.create(owner, task);
+      await enqueue(id, { owner, ...request }).catch(async (error: unknown) => {
+        await records.remove(owner, id).catch(() => {});
+        throw error;
+      });
+      return task;
+    },
+
+    get: records.get,
+    list: records.list,
+    wait,
+
+    async cancel(owner, id) {
+      const record = await records.read(owner, id);
+      if (record)
+        await records.update(owner, record, { status: 'cancelled', statusMessage: 'The task was cancelled.' });
+      return records.get(owner, id);
+    },
+
+    // Its caller holds the result already, and the task expires anyway.
+    remove: (owner, id) => records.remove(owner, id).catch(() => {}),
+
+    finishRunning: worker.finishRunning,
+
+    async close() {
+      closing.abort();
+      await worker.close();
+      records.close();
+    },
+  };
+}
