@@ -23,7 +23,7 @@ function start(): void {
     lastUrl = url.value;
     document.body.classList.add('started');
     pane.hide();
-    void activity.run(`Reading ${url.value.trim()}`, async (signal, onProgress) => {
+    void activity.run('Reading the page', async (signal, onProgress) => {
       const result = await api.readWhole({ ...request, refresh }, signal, onProgress);
       shown = { ...request, contentHash: result.contentHash, section: result.section?.slug };
       pane.showPage(result);

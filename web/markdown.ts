@@ -40,12 +40,23 @@ function math(state: StateInline, silent: boolean): boolean {
 const plainText = (inline: Token | undefined) =>
   (inline?.children ?? []).map(({ type, content }) => (type === 'html_inline' ? '' : content)).join('');
 
-export function parseMarkdown(text: string): ParsedMarkdown {
+function createParser() {
   const parser = new MarkdownIt({ html: true }).use(footnotes);
   parser.inline.ruler.before('escape', 'math', math);
-  // GFM has no ^[inline notes].
-  parser.disable('footnote_inline');
+  // Notes stay where they are written: gathering them drops those that a section or a passage does not cite.
+  parser.disable(['footnote_tail', 'footnote_inline']);
+  const withLabel = (write: (label: string) => string) => (tokens: Token[], index: number) =>
+    write(parser.utils.escapeHtml(String(tokens[index]?.meta?.label)));
+  Object.assign(parser.renderer.rules, {
+    footnote_ref: withLabel((label) => `<sup><a href="#note-${label}">[${label}]</a></sup>`),
+    footnote_reference_open: withLabel((label) => `<dl id="note-${label}"><dt>[${label}]</dt><dd>`),
+    footnote_reference_close: () => '</dd></dl>',
+  });
+  return parser;
+}
 
+export function parseMarkdown(text: string): ParsedMarkdown {
+  const parser = createParser();
   const bodyOffset = HEAD.exec(text)?.[0].length ?? 0;
   const firstLine = lineAt(text, bodyOffset);
   const references = {};
@@ -61,8 +72,6 @@ export function parseMarkdown(text: string): ParsedMarkdown {
     const isHeading = token.type === 'heading_open';
     if (!token.map || token.type === 'inline' || (token.level > 0 && !isHeading)) return;
     const line = firstLine + token.map[0];
-    // Footnotes are moved to the end, out of the lines' order.
-    if (line < (blockLines.at(-1) ?? 0)) return;
     token.attrSet('data-line', String(line));
     blockLines.push(line);
     const title = isHeading && plainText(tokens[index + 1]).trim();

@@ -5,6 +5,7 @@ import type { Heading } from './markdown.js';
 const WIDE = '(min-width: 60rem)';
 
 export function createOutline(onChoose: (line: number) => void) {
+  const sidebar = byId('sidebar', HTMLElement);
   const outline = byId('outline', HTMLDetailsElement);
   const list = byId('outline-list', HTMLOListElement);
   let entries: { line: number; button: HTMLButtonElement }[] = [];
@@ -13,6 +14,11 @@ export function createOutline(onChoose: (line: number) => void) {
   const foldIfNarrow = () => outline.toggleAttribute('open', wide.matches);
   wide.addEventListener('change', foldIfNarrow);
   foldIfNarrow();
+
+  function choose(line: number): void {
+    foldIfNarrow();
+    onChoose(line);
+  }
 
   // The list is one stop for the Tab key, however long it is. The arrow keys move within it.
   function makeTabStop(button: HTMLButtonElement | undefined): void {
@@ -34,7 +40,7 @@ export function createOutline(onChoose: (line: number) => void) {
       const openLevels: number[] = [];
       entries = headings.map(({ text, level, line }) => {
         while ((openLevels.at(-1) ?? 0) >= level) openLevels.pop();
-        const button = create('button', { type: 'button', tabIndex: -1, onclick: () => onChoose(line) }, text);
+        const button = create('button', { type: 'button', tabIndex: -1, onclick: () => choose(line) }, text);
         button.style.setProperty('--depth', String(openLevels.push(level) - 1));
         return { line, button };
       });
@@ -53,7 +59,8 @@ export function createOutline(onChoose: (line: number) => void) {
       marked?.removeAttribute('aria-current');
       button?.setAttribute('aria-current', 'location');
       makeTabStop(button);
-      if (wide.matches && scrollY > list.offsetTop) button?.scrollIntoView({ block: 'nearest' });
+      if (!button) sidebar.scrollTop = 0;
+      else if (wide.matches && sidebar.getBoundingClientRect().top <= 0) button.scrollIntoView({ block: 'nearest' });
     },
   };
 }

@@ -24,6 +24,7 @@ export function createResultPane(onWholePage: () => void) {
   const query = byId('query', HTMLInputElement);
   const asSource = byId('view-source', HTMLInputElement);
   const copyButton = byId('copy', HTMLButtonElement);
+  const toTop = byId('to-top', HTMLButtonElement);
   const viewer = createViewer();
   const outline = createOutline(goToLine);
   let page: Reading | undefined;
@@ -89,8 +90,16 @@ export function createResultPane(onWholePage: () => void) {
     followScroll();
   }
 
-  const followScroll = () => outline.follow(answer ? -1 : viewer.topLine());
+  function followScroll(): void {
+    outline.follow(answer ? -1 : viewer.topLine());
+    toTop.hidden = scrollY < innerHeight;
+  }
+
   addEventListener('scroll', followScroll);
+  toTop.onclick = () => {
+    viewer.content.focus({ preventScroll: true });
+    scrollTo({ top: 0 });
+  };
   byId('views', HTMLElement).addEventListener('change', () => {
     const line = viewer.topLine();
     draw();
@@ -116,7 +125,7 @@ export function createResultPane(onWholePage: () => void) {
     showAnswer(result: ReadResult): void {
       answer = { result, markdown: parseMarkdown(result.markdown) };
       draw();
-      scrollTo({ top: Math.min(scrollY, pane.offsetTop) });
+      scrollTo({ top: Math.min(scrollY, byId('sheet', HTMLElement).offsetTop) });
       announce(`Found ${counted(result.passages?.length ?? 0, 'passage')}.`);
     },
   };

@@ -56,7 +56,8 @@ export function createViewer() {
   content.addEventListener('click', (event) => {
     const link = event.target instanceof Element ? event.target.closest('a') : null;
     if (!link?.hash || link.href.split('#')[0] !== pageUrl || event.ctrlKey || event.metaKey) return;
-    const name = link.hash.slice(1);
+    // Unlike decodeURIComponent, this takes a stray percent sign.
+    const name = new URLSearchParams(`name=${link.hash.slice(1)}`).get('name') ?? '';
     const target =
       document.getElementById(ID_PREFIX + name) ??
       blocks.find(({ tagName, textContent }) => /^H\d$/.test(tagName) && letters(textContent) === letters(name));
@@ -77,9 +78,11 @@ export function createViewer() {
     },
     goToLine: (line: number) => goTo(blockAt(line) ?? content),
     scrollToLine: (line: number) => blockAt(line)?.scrollIntoView(),
-    /** The line of the block just under the toolbar, or 0 before the first. */
+    /** The line of the block just under the toolbar, or 0 while the top of the content is in view. */
     topLine(): number {
-      const edge = Math.max(byId('toolbar', HTMLElement).getBoundingClientRect().bottom, 0) + LINE_HEIGHT_PX;
+      const top = Math.max(byId('toolbar', HTMLElement).getBoundingClientRect().bottom, 0);
+      if (content.getBoundingClientRect().top >= top) return 0;
+      const edge = top + LINE_HEIGHT_PX;
       let [low, high] = [0, blocks.length];
       while (low < high) {
         const middle = (low + high) >> 1;

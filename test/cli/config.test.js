@@ -1,0 +1,82 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, realpathSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { parse as parseToml } from 'smol-toml';
+import { expect, onTestFinished, test } from 'vitest';
+import { parse as parseYaml } from 'yaml';
+import { CLIENTS } from '../../src/cli/clients.ts';
+import { pagewell, scratchFolder } from '../support/command.js';
+import { createClient } from '../support/mcp.js';
+
+const json = (key) => (text) => JSON.parse(text)[key].pagewell;
+
+/** How each client finds a server's command in its file. */
+const READERS = {
+  'claude-code': json('mcpServers'),
+  'claude-desktop': json('mcpServers'),
+  vscode: json('servers'),
+  'visual-studio': json('servers'),
+  cursor: json('mcpServers'),
+  windsurf: json('mcpServers'),
+  codex: (text) => parseToml(text).mcp_servers.pagewell,
+  gemini: json('mcpServers'),
+  zed: json('context_servers'),
+  goose(text) {
+    const { cmd, args } = parseYaml(text).extensions.pagewell;
+    return { command: cmd, args };
+  },
+  amp: json('amp.mcpServers'),
+  generic: json('mcpServers'),
+};
+
+/** Starts a server as a desktop client does: from another folder, and without the shell's PATH. */
+async function toolsOf({ command, args }) {
+  const client = createClient('2025');
+  onTestFinished(() => client.close());
+  const env = { PATH: '' };
+  await client.connect(new StdioClientTransport({ command, args, env, cwd: scratchFolder(), stderr: 'ignore' }));
+  return (await client.listTools()).tools.map(({ name }) => name);
+}
+
+test.each(Object.keys(READERS))('the configuration for %s starts the server', async (client) => {
+  const { stdout, stderr, code } = await pagewell(['config', client]);
+  expect(code).toBe(0);
+  expect(stderr).toMatch(/^pagewell: Merge this into .+\n$/);
+  expect(await toolsOf(READERS[client](stdout))).toContain('fetch-url');
+});
+
+test('every format keeps an awkward path intact', () => {
+  const launch = { command: 'C:\\Program Files\\nodejs\\node.exe', args: [`/a "b" 'c': #d\\n\t[é] 🌊\x7f/bin.js`] };
+  for (const [name, { write }] of Object.entries(CLIENTS)) {
+    const { command, args } = READERS[name](write(launch));
+    expect({ command, args }, name).toEqual(launch);
+  }
+});
+
+test('it names the installation that it ran from, not the link to it', async () => {
+  const folder = realpathSync(scratchFolder());
+  const home = join(folder, `Zoë's "tools" #1`);
+  cpSync('dist', join(home, 'dist'), { recursive: true });
+  cpSync('package.json', join(home, 'package.json'));
+  symlinkSync(realpathSync('node_modules'), join(home, 'node_modules'));
+  symlinkSync(join(home, 'dist/bin.js'), join(folder, 'pagewell'));
+  const options = { encoding: 'utf8', stdio: 'pipe' };
+  const launch = READERS.codex(execFileSync(process.execPath, [join(folder, 'pagewell'), 'config', 'codex'], options));
+  expect(launch.args).toEqual([join(home, 'dist/bin.js')]);
+  expect(await toolsOf(launch)).toContain('fetch-url');
+});
+
+test.each([
+  ['VS Code', '.vscode'],
+  ['gemini-cli', '.gemini'],
+  ['Claude_Desktop', 'claude_desktop_config'],
+])('takes the name %s', async (name, place) => {
+  expect((await pagewell(['config', name])).stderr).toContain(place);
+});
+
+test.each([[[]], [['claude']], [['constructor']]])('with %j it lists the clients', async (args) => {
+  const { stdout, stderr, code } = await pagewell(['config', ...args]);
+  expect({ stdout, code }).toEqual({ stdout: '', code: 2 });
+  expect(stderr).toContain(Object.keys(READERS).join(', '));
+});

@@ -1,0 +1,244 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { startHttp } from '../support/http.js';
+import { respond } from '../support/origin.js';
+import { describeWith } from '../support/programs.js';
+import { useWebPage } from './visit.js';
+
+const filler = (topic, count = 8) =>
+  Array.from(
+    { length: count },
+    (_, index) => `<p>Step ${index} of ${topic} is written in the log by whoever is on watch, with the hour.</p>`,
+  ).join('');
+
+const MANUAL = `<!doctype html><html lang="en"><title>Tide gauge manual</title>
+<meta name="author" content="Harbour office"><meta name="description" content="How the gauge is kept.">
+<style>${'.unused { color: red }'.repeat(2000)}</style>
+<nav><a href="/shop">Visit the shop</a></nav>
+<main><h1>Tide gauge manual</h1>${filler('reading')}
+<p>See <a href="/tables">the tide tables</a>, or skip to <a href="#repairs">the repairs</a> at the end of this manual.</p>
+<h2 id="mounting">Mounting</h2>${filler('mounting')}<pre><code>gauge ${'--long-flag '.repeat(30)}</code></pre>
+<table><tr><th>Port<th align="right">Metres<tr><td>North<td align="right">4.2</table>
+<h3>Brackets</h3>${filler('bolting')}
+<h2 id="cleaning">Cleaning</h2><p>Barnacles come off the float with vinegar and a stiff brush.</p>${filler('cleaning')}
+<h2 id="repairs">Repairs</h2>${filler('repairing', 30)}</main>`;
+
+const LONG = `# Log\n\n${Array.from({ length: 1200 }, (_, day) => `Day ${day}: ${'calm sea 🌊 '.repeat(80)}`).join('\n\n')}\n\n## The end\n`;
+
+const NOTES = `---
+title: Notes
+---
+# Notes
+
+The level is $a_1 * b_2 * \\{c\\}$ metres.[^1] It costs $5 or $6.
+
+[^1]: Measured.
+
+[^2]: Never cited.
+`;
+
+const ROUTES = {
+  '/manual': MANUAL,
+  '/long.md': respond('text/markdown', LONG),
+  '/notes.md': respond('text/markdown', NOTES),
+  '/garbled': respond('text/html; charset=utf-8', Buffer.from(MANUAL.replace('vinegar', 'vin\xffgar'), 'latin1')),
+  '/stalled': () => {},
+};
+
+describeWith('Chromium', 'the web page', (chromium) => {
+  const web = useWebPage(chromium, ROUTES);
+  const inView = (locator) => locator.evaluate((node) => Math.abs(node.getBoundingClientRect().top - 60) < 60);
+
+  test('shows a page with its metadata and size, and loads nothing from elsewhere', async () => {
+    const { page, read, text, requests, errors } = await web.visit();
+    await read('/manual');
+    expect(await text('.prose h1')).toBe('Tide gauge manual');
+    expect(await text('.about')).toMatch(/How the gauge is kept.*Harbour office.*kB from 5\d kB of HTML, \d\d% less/s);
+    expect(await page.locator('td', { hasText: '4.2' }).getAttribute('align')).toBe('right');
+    expect(await page.title()).toBe('Tide gauge manual · Pagewell');
+    expect(requests.filter((url) => !url.startsWith(web.server.url))).toEqual([]);
+    expect(errors).toEqual([]);
+  });
+
+  test('the source, the copy and the download are the exact document', async () => {
+    const { page, read, text } = await web.visit({ permissions: ['clipboard-read', 'clipboard-write'] });
+    await read('/manual');
+    const { markdown } = (await web.server.read({ url: web.origin.url('/manual') })).fields;
+    await page.getByLabel('Source').check();
+    expect(await text('.source')).toBe(markdown);
+
+    await page.getByRole('button', { name: 'Copy' }).click();
+    await page.getByRole('button', { name: 'Copied' }).waitFor();
+    expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(markdown);
+
+    const [download] = await Promise.all([page.waitForEvent('download'), page.click('#download')]);
+    expect(download.suggestedFilename()).toBe('tide-gauge-manual.md');
+    expect(readFileSync(await download.path(), 'utf8')).toBe(markdown);
+  });
+
+  test('copies where the browser has no clipboard API', async () => {
+    const { page, read } = await web.visit({ permissions: ['clipboard-read', 'clipboard-write'] });
+    await read('/notes.md');
+    await page.evaluate(() => {
+      window.clipboard = navigator.clipboard;
+      Object.defineProperty(navigator, 'clipboard', { value: undefined });
+    });
+    await page.click('#copy');
+    expect(await page.evaluate(() => window.clipboard.readText())).toContain(NOTES);
+  });
+
+  test('a long document arrives whole, from one fetch', async () => {
+    const { page, read, text, requests } = await web.visit();
+    await read('/long.md');
+    expect(await text('.prose h2')).toBe('The end');
+    await page.getByLabel('Source').check();
+    expect((await text('.source')).endsWith(LONG)).toBe(true);
+    expect(requests.filter((url) => url.endsWith('/read'))).toHaveLength(3);
+    expect(web.origin.hits('/long.md')).toBe(1);
+  });
+
+  test('the outline works by keyboard, and its place holds in the source', async () => {
+    const { page, read, focused, text } = await web.visit();
+    await read('/manual');
+    const entries = page.locator('#outline-list button');
+    expect(await entries.allTextContents()).toEqual([
+      'Tide gauge manual',
+      'Mounting',
+      'Brackets',
+      'Cleaning',
+      'Repairs',
+    ]);
+    for (const key of [...Array(6).fill('Tab'), 'End', 'ArrowUp', 'Enter']) await page.keyboard.press(key);
+    expect(await focused()).toBe('Cleaning');
+    expect(await inView(page.locator('.prose h2', { hasText: 'Cleaning' }))).toBe(true);
+    await expect.poll(() => text('[aria-current]')).toBe('Cleaning');
+    await page.getByLabel('Source').check();
+    expect(await inView(page.locator('.source span', { hasText: '## Cleaning' }))).toBe(true);
+  });
+
+  test('a link within the document stays in it', async () => {
+    const { page, read, focused } = await web.visit();
+    await read('/manual');
+    await page.getByRole('link', { name: 'the repairs' }).click();
+    expect(await focused()).toBe('Repairs');
+  });
+
+  test.each(['/manual', '/manual#cleaning'])('a query on %s gives passages that lead to their place', async (path) => {
+    const { page, read, find, text, focused } = await web.visit();
+    await read(path);
+    await find('barnacles');
+    expect(await text('#notices')).toContain('1 passage, best first');
+    expect(await text('.prose')).toContain('stiff brush');
+    await page.locator('.passage', { hasText: 'Cleaning' }).click();
+    expect(await focused()).toMatch(/^(Cleaning|Barnacles)/);
+    expect(await page.inputValue('#query')).toBe('');
+    await find('zeppelin');
+    expect(await text('.warning')).toContain('No passage matches');
+  });
+
+  test('a section says that it is one, and leads to the whole page', async () => {
+    const { page, read, settled, text } = await web.visit();
+    await read('/manual#cleaning');
+    expect(await text('.prose')).not.toContain('Mounting');
+    await page.getByRole('button', { name: 'Read the whole page' }).click();
+    await settled();
+    expect(await text('.prose')).toContain('Mounting');
+  });
+
+  test('the switches read the page anew', async () => {
+    const { page, read, settled, text } = await web.visit();
+    await read('/manual');
+    expect(await text('.prose')).not.toContain('Visit the shop');
+    await page.getByLabel('Full page').check().then(settled);
+    expect(await text('.prose a[href$="/shop"]')).toBe('Visit the shop');
+    await page.getByLabel('None').check().then(settled);
+    expect(await page.locator('.prose a').count()).toBe(0);
+  });
+
+  test("formulas, footnotes and a site's front matter lose nothing", async () => {
+    const { page, read, text, focused } = await web.visit();
+    await read('/notes.md');
+    expect(await page.locator('.prose code').allTextContents()).toEqual(['title: Notes\n', '$a_1 * b_2 * \\{c\\}$']);
+    expect(await text('.prose')).toMatch(/\$5 or \$6.*Measured.*Never cited/s);
+    await page.getByRole('link', { name: '[1]' }).click();
+    expect(await focused()).toBe('user-content-note-1');
+  });
+
+  test('shows warnings', async () => {
+    const { read, text } = await web.visit();
+    await read('/garbled');
+    const { warnings } = (await web.server.read({ url: web.origin.url('/garbled') })).fields;
+    expect([await text('.warning')]).toEqual(warnings);
+  });
+
+  test.each(['the button', 'Escape'])('%s cancels, which reaches the site', async (way) => {
+    const { page, ask, settled, text } = await web.visit();
+    const arrived = once(web.origin.server, 'request');
+    await ask('/stalled');
+    const closed = once((await arrived)[1], 'close');
+    await (way === 'Escape' ? page.keyboard.press(way) : page.click('#cancel'));
+    await Promise.all([closed, settled()]);
+    expect(await text('#announcement')).toBe('Cancelled.');
+    expect(await page.isVisible('#failure')).toBe(false);
+  });
+
+  test('explains a failure, and can try again', async () => {
+    const { page, read, settled, text } = await web.visit();
+    await read('/later');
+    expect(await text('#failure')).toMatch(/The site answered with an error.*404.*HTTP_STATUS/s);
+    web.origin.routes['/later'] = MANUAL;
+    await page.click('#retry').then(settled);
+    expect(await page.isVisible('#failure')).toBe(false);
+    expect(await text('.prose h1')).toBe('Tide gauge manual');
+  });
+
+  test('asks for a token until it is right, and says when the server has gone', async () => {
+    const token = 'a-token-for-the-web-page-0123456789';
+    const server = await startHttp({ env: { ACCESS_TOKENS: token } });
+    onTestFinished(() => server.close());
+    const { page, ask, read, settled, text, violations } = await web.visit({ server });
+    const answer = async (value) => {
+      await page.getByLabel('Access token').fill(value);
+      await page.keyboard.press('Enter');
+    };
+    await ask('/manual');
+    await page.getByRole('dialog').waitFor();
+    expect(await violations()).toEqual([]);
+    await page.keyboard.press('Escape').then(settled);
+    expect(await text('#failure-title')).toBe('A token is needed');
+
+    await page.click('#retry');
+    await answer('wrong');
+    await page.getByText('The server refused that token').waitFor();
+    await answer(` Bearer ${token} `).then(settled);
+    await read('/notes.md');
+    expect(await text('.prose h1')).toBe('Notes');
+
+    await server.close();
+    await read('/manual');
+    expect(await text('#failure-title')).toBe('The Pagewell server does not answer');
+  });
+
+  test.each([
+    ['light', 1280],
+    ['dark', 1280],
+    ['light', 320],
+    ['dark', 390],
+  ])('axe finds nothing, and nothing overflows: %s, %i px', async (colorScheme, width) => {
+    const { page, ask, read, find, violations } = await web.visit({ colorScheme, viewport: { width, height: 800 } });
+    const states = {
+      empty: () => {},
+      loading: () => ask('/stalled'),
+      failure: () => read('/missing'),
+      document: () => read('/garbled'),
+      passages: () => find('barnacles'),
+      source: () => page.getByLabel('Source').check(),
+    };
+    for (const [state, enter] of Object.entries(states)) {
+      await enter();
+      expect(await violations(), state).toEqual([]);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth), state).toBe(width);
+    }
+  });
+});
