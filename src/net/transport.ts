@@ -13,7 +13,7 @@ const DRAIN_MS = 25;
 const IDLE_MS = 15_000;
 const MAX_IDLE_CONNECTIONS = 64;
 
-export interface Request {
+interface Request {
   url: URL;
   headers: Record<string, string>;
   signal: AbortSignal;
