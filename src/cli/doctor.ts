@@ -1,17 +1,24 @@
 import { PagewellError } from '../errors.js';
-import { loadLogins } from '../net/logins.js';
-import { createPolicy } from '../net/policy.js';
 import { quote } from '../quote.js';
+import { HTTP_SETTINGS } from '../settings/http.js';
 import type { Environment } from '../settings/load.js';
 import { READER_SETTINGS } from '../settings/reader.js';
 import { SERVER_SETTINGS } from '../settings/server.js';
 import { VERSION } from '../version.js';
-import { checkBrowser, checkNode, checkOutputFolder, checkProxies, type Finding } from './doctor/checks.js';
+import {
+  checkBrowser,
+  checkFetchRules,
+  checkHttpMode,
+  checkNode,
+  checkOutputFolder,
+  type Finding,
+} from './doctor/checks.js';
+import { checkProxies, checkRedis } from './doctor/connections.js';
 import { inspectSettings, type SettingRow, strayVariables } from './doctor/settings.js';
 import { EXIT_CODES } from './exit-codes.js';
 import { print } from './terminal.js';
 
-const ALL_SETTINGS = { ...READER_SETTINGS, ...SERVER_SETTINGS };
+const ALL_SETTINGS = { ...READER_SETTINGS, ...SERVER_SETTINGS, ...HTTP_SETTINGS };
 
 type Check = () => Finding | Finding[] | Promise<Finding | Finding[]>;
 
@@ -41,14 +48,12 @@ export async function runDoctor(env: Environment): Promise<void> {
       ),
     ],
     Node: checkNode,
-    'Fetch rules': () => {
-      createPolicy(settings, {});
-      loadLogins(settings.fetchHeadersFile);
-      return { status: 'ok', text: 'the host lists and any headers file are valid' };
-    },
+    'Fetch rules': () => checkFetchRules(settings),
     'Output folder': () => checkOutputFolder(settings, env),
     Proxy: () => checkProxies(settings),
     Browser: () => checkBrowser(settings),
+    'HTTP mode': () => checkHttpMode(settings),
+    Redis: () => checkRedis(settings.redisUrl),
   };
 
   print(`Pagewell ${VERSION}\n\n`);

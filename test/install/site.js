@@ -19,7 +19,7 @@ export const startSite = async () =>
 export async function connectTo({ command, args, env }) {
   const client = createClient('2025');
   onTestFinished(() => client.close());
-  await client.connect(new StdioClientTransport({ command, args, env }));
+  await client.connect(new StdioClientTransport({ command, args, env: { LOG_LEVEL: 'warn', ...env } }));
   const { tools } = await client.listTools();
   return { toolNames: tools.map(({ name }) => name), ...toolCalls('2025', client) };
 }

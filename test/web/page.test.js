@@ -19,7 +19,7 @@ const MANUAL = `<!doctype html><html lang="en"><title>Tide gauge manual</title>
 <main><h1>Tide gauge manual</h1>${filler('reading')}
 <p>See <a href="/tables">the tide tables</a>, or skip to <a href="#repairs">the repairs</a> at the end of this manual.</p>
 <h2 id="mounting">Mounting</h2>${filler('mounting')}<pre><code>gauge ${'--long-flag '.repeat(30)}</code></pre>
-<table><tr><th>Port<th align="right">Metres<tr><td>North<td align="right">4.2</table>
+<table><tr><th>Port<th>Metres<tr><td>North<td>4.2</table>
 <h3>Brackets</h3>${filler('bolting')}
 <h2 id="cleaning">Cleaning</h2><p>Barnacles come off the float with vinegar and a stiff brush.</p>${filler('cleaning')}
 <h2 id="repairs">Repairs</h2>${filler('repairing', 30)}</main>`;
@@ -32,6 +32,10 @@ title: Notes
 # Notes
 
 The level is $a_1 * b_2 * \\{c\\}$ metres.[^1] It costs $5 or $6.
+
+| Metres |
+|-:|
+| 4.2 |
 
 [^1]: Measured.
 
@@ -55,7 +59,6 @@ describeWith('Chromium', 'the web page', (chromium) => {
     await read('/manual');
     expect(await text('.prose h1')).toBe('Tide gauge manual');
     expect(await text('.about')).toMatch(/How the gauge is kept.*Harbour office.*kB from 5\d kB of HTML, \d\d% less/s);
-    expect(await page.locator('td', { hasText: '4.2' }).getAttribute('align')).toBe('right');
     expect(await page.title()).toBe('Tide gauge manual · Pagewell');
     expect(requests.filter((url) => !url.startsWith(web.server.url))).toEqual([]);
     expect(errors).toEqual([]);
@@ -156,11 +159,12 @@ describeWith('Chromium', 'the web page', (chromium) => {
     expect(await page.locator('.prose a').count()).toBe(0);
   });
 
-  test("formulas, footnotes and a site's front matter lose nothing", async () => {
+  test("formulas, tables, footnotes and a site's front matter lose nothing", async () => {
     const { page, read, text, focused } = await web.visit();
     await read('/notes.md');
     expect(await page.locator('.prose code').allTextContents()).toEqual(['title: Notes\n', '$a_1 * b_2 * \\{c\\}$']);
     expect(await text('.prose')).toMatch(/\$5 or \$6.*Measured.*Never cited/s);
+    expect(await page.getAttribute('td', 'align')).toBe('right');
     await page.getByRole('link', { name: '[1]' }).click();
     expect(await focused()).toBe('user-content-note-1');
   });

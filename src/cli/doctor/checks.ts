@@ -1,18 +1,17 @@
-import { once } from 'node:events';
 import { mkdtemp, rmdir } from 'node:fs/promises';
-import { connect } from 'node:net';
 import { join } from 'node:path';
 import { findBrowser } from '../../browser/find.js';
 import { fileError } from '../../file-error.js';
-import { hostOf, portOf } from '../../net/addresses.js';
-import { createProxyChooser, type ProxyServer } from '../../net/proxies.js';
+import { checkExposure } from '../../http/exposure.js';
+import { loadLogins } from '../../net/logins.js';
+import { createPolicy } from '../../net/policy.js';
 import { quote } from '../../quote.js';
 import { outputFolderOf, prepareFolder } from '../../reader/saved/folder.js';
+import type { HttpSettings } from '../../settings/http.js';
 import type { Environment } from '../../settings/load.js';
 import type { ReaderSettings } from '../../settings/reader.js';
 
 const OLDEST_NODE = '20.19';
-const CONNECT_MS = 5000;
 const MAX_PATH_CHARS = 400;
 
 /** A check fails by returning this status, or by throwing a PagewellError. */
@@ -30,6 +29,22 @@ export function checkNode(): Finding {
     : { status: 'FAIL', text: `${node} is too old. Install ${OLDEST_NODE} or later.` };
 }
 
+export function checkFetchRules(settings: ReaderSettings): Finding {
+  createPolicy(settings, {});
+  loadLogins(settings.fetchHeadersFile);
+  return { status: 'ok', text: 'the host lists and any headers file are valid' };
+}
+
+/** No failure, as someone who uses stdio may have a HOST that is meant for another program. */
+export function checkHttpMode(settings: HttpSettings & ReaderSettings): Finding {
+  try {
+    checkExposure(settings);
+    return { status: 'ok', text: 'the address and authentication settings agree' };
+  } catch (error) {
+    return { status: 'note', text: `--http would not start: ${(error as Error).message}` };
+  }
+}
+
 export async function checkOutputFolder(settings: ReaderSettings, env: Environment): Promise<Finding> {
   const folder = outputFolderOf(settings.outputDir, env.XDG_RUNTIME_DIR, 'pagewell');
   try {
@@ -41,31 +56,6 @@ export async function checkOutputFolder(settings: ReaderSettings, env: Environme
   } catch (cause) {
     throw fileError('write to', folder.path, cause, 'Name another folder in PAGEWELL_OUTPUT_DIR.');
   }
-}
-
-async function reachProxy({ url, label, variable }: ProxyServer): Promise<Finding> {
-  const socket = connect({ host: hostOf(url), port: portOf(url) });
-  try {
-    await once(socket, 'connect', { signal: AbortSignal.timeout(CONNECT_MS) });
-    return { status: 'ok', text: `${variable} (${label}) accepts connections` };
-  } catch (error) {
-    const { name, code } = error as NodeJS.ErrnoException;
-    const reason = name === 'AbortError' ? 'no answer' : code;
-    return { status: 'FAIL', text: `${variable} (${label}) cannot be reached (${reason}). Start it, or unset it.` };
-  } finally {
-    socket.destroy();
-  }
-}
-
-/** Connects to each proxy, and sends nothing through it. */
-export async function checkProxies(settings: ReaderSettings): Promise<Finding[]> {
-  const proxyFor = createProxyChooser({ ...settings, noProxy: [] });
-  const [http, https] = ['http:', 'https:'].map((scheme) => proxyFor(new URL(`${scheme}//example.invalid`)));
-  if (!http && !https) return [{ status: 'ok', text: 'none, so connections are direct' }];
-  if (settings.noProxy.includes('*')) return [{ status: 'note', text: 'NO_PROXY is *, so connections are direct.' }];
-  const findings = await Promise.all([http, https].flatMap((proxy) => (proxy ? reachProxy(proxy) : [])));
-  if (!https) findings.push({ status: 'note', text: 'HTTPS_PROXY is not set, so https URLs are fetched directly.' });
-  return findings;
 }
 
 /** Starts the browser as a render would, and opens no page in it. */

@@ -13,13 +13,13 @@ export interface SettingRow {
   problem?: string;
 }
 
+/** A URL may carry a login even where its setting is no secret. */
+const hideLogins = (text: string) => text.replace(/\/\/[^/\s]*@/g, '//…@');
+
 function show(value: unknown): string {
   const text = Array.isArray(value) ? value.join(', ') : String(value ?? '');
   if (!text) return '(none)';
-  // A URL may carry a login even where its setting is no secret.
-  return typeof value === 'object' || typeof value === 'string'
-    ? quote(text.replace(/\/\/[^/\s]*@/g, '//…@'), MAX_VALUE_CHARS)
-    : text;
+  return typeof value === 'object' || typeof value === 'string' ? quote(hideLogins(text), MAX_VALUE_CHARS) : text;
 }
 
 /** Reads each setting by itself, so that a bad one hides no other. In `values`, a bad one has its default. */
@@ -35,7 +35,7 @@ export function inspectSettings<Table extends SettingsTable>(table: Table, env: 
     } catch (error) {
       if (!(error instanceof PagewellError)) throw error;
       Object.assign(values, loadSettings({ [key]: setting }, {}));
-      return { name, origin, value: '(invalid)', problem: error.message };
+      return { name, origin, value: '(invalid)', problem: hideLogins(error.message) };
     }
   });
   return { rows, values: values as SettingsOf<Table> };
