@@ -8,9 +8,10 @@ const DECLARATION_BYTES = 65_536;
 const BYTE_ORDER_MARK_BYTES = 4;
 
 export function decode(bytes: Uint8Array, { kind, charset, language }: Format): { text: string; warnings: string[] } {
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   let text: string;
   try {
-    text = decodeBuffer(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength), {
+    text = decodeBuffer(buffer, {
       transportLayerEncodingLabel: charset,
       // Outside markup, a `<meta charset>` is just text that the file talks about.
       maxBytes: kind === 'html' || language === 'xml' ? DECLARATION_BYTES : BYTE_ORDER_MARK_BYTES,
@@ -21,7 +22,8 @@ export function decode(bytes: Uint8Array, { kind, charset, language }: Format): 
     const message = `The page's character encoding${name} is one that browsers refuse too. Look for another copy of it.`;
     throw new PagewellError('UNSUPPORTED_TYPE', message, { cause });
   }
-  const garbled = text.includes('\uFFFD') && !isUtf8(bytes);
+  // A page may write the replacement character itself.
+  const garbled = text.includes('\uFFFD') && !(isUtf8(buffer) && buffer.includes('\uFFFD'));
   const warning = 'Some bytes did not decode and show as \uFFFD: the character encoding is missing or wrong.';
   return { text, warnings: garbled ? [warning] : [] };
 }

@@ -3,44 +3,54 @@ import { parseDocument } from 'yaml';
 import type { ConversionOptions, Document, Heading, Metadata } from '../document/types.js';
 import { PagewellError } from '../errors.js';
 import { convertHtmlPage } from '../html/convert.js';
+import { withoutTargets } from './markdown-links.js';
 
-const FRONT_MATTER = /^---\n(?=[\w"'#])([\s\S]{1,16384}?)\n---(?:\n|$)/;
+const FRONT_MATTER = /^---[ \t]*\n(?=[\w"'#])([\s\S]{1,16384}?)\n---[ \t]*(?:\n|$)/;
 const EXPLICIT_ID = /\s?\{#([\w-]+)\}$/;
 const MAX_METADATA_CHARS = 500;
 const MAX_LINES = 1_000_000;
 
 /** Markdown as its site wrote it, with the headings that views need. */
 export function convertMarkdown(text: string, url: string | undefined, options: ConversionOptions): Document {
-  const unixText = text.replace(/\r\n?/g, '\n');
-  const markdown = unixText.trim() ? `${unixText.trimEnd()}\n` : '';
-  if (markdown.split('\n', MAX_LINES + 2).length > MAX_LINES + 1) {
+  const written = endedOnce(text.replace(/\r\n?/g, '\n'));
+  if (written.split('\n', MAX_LINES + 2).length > MAX_LINES + 1) {
     throw new PagewellError('TOO_LARGE', 'The Markdown has over a million lines. Look for a version split into pages.');
   }
-  const [frontMatter = '', yaml = ''] = FRONT_MATTER.exec(markdown) ?? [];
-  const content = markdown.slice(frontMatter.length);
+  const [frontMatter = '', yaml = ''] = FRONT_MATTER.exec(written) ?? [];
   const parser = new MarkdownIt({ html: true });
-  const headings = headingsOf(parser, content, frontMatter.length);
-  const title = headings.find(({ level }) => level === 1)?.text.slice(0, MAX_METADATA_CHARS);
-  const metadata = { ...(title && { title }), ...metadataOf(yaml) };
+  let content = written.slice(frontMatter.length);
+  const throughHtml = () => convertHtmlPage(parser.render(content), url, { ...options, mode: 'full' }).document;
 
-  if (options.links === 'inline' && options.images && !options.selector) {
-    return { markdown, metadata, headings, links: [], source: 'native-markdown', warnings: [] };
+  if (options.selector) {
+    return { ...throughHtml(), metadata: metadataOf(yaml, headingsOf(parser, content, 0)), source: 'native-markdown' };
   }
-  // These options change the content, which only the tree can do safely.
-  const { document } = convertHtmlPage(parser.render(content), url, { ...options, mode: 'full' });
-  return { ...document, metadata, source: 'native-markdown' };
+  const linkList = options.links === 'list' ? linkListOf(throughHtml()) : '';
+  if (options.links === 'none' || !options.images) content = endedOnce(withoutTargets(content, options));
+  content += linkList;
+  const headings = headingsOf(parser, content, frontMatter.length);
+  const metadata = metadataOf(yaml, headings);
+  return { markdown: frontMatter + content, metadata, headings, links: [], source: 'native-markdown', warnings: [] };
 }
 
-function metadataOf(yaml: string): Metadata {
+const endedOnce = (text: string) => (text.trim() ? `${text.trimEnd()}\n` : '');
+
+/** The section that `links: "list"` appended. */
+const linkListOf = ({ markdown, headings, links }: Document) =>
+  links.length ? `\n${markdown.slice(headings.at(-1)?.offset)}` : '';
+
+function metadataOf(yaml: string, headings: Heading[]): Metadata {
   const fields = parseDocument(yaml, { logLevel: 'silent' });
   const metadata: Metadata = {};
+  const fallbacks: Metadata = { title: headings.find(({ level }) => level === 1)?.text };
   for (const key of ['title', 'description', 'author', 'lang'] as const) {
-    const value = fields.get(key);
-    if (typeof value !== 'string' || !value.trim()) continue;
+    const given = fields.get(key);
+    const value = typeof given === 'string' && given.trim() ? given : fallbacks[key];
+    if (!value) continue;
     metadata[key] = value
       .replace(/[\s\p{Cc}]+/gu, ' ')
       .trim()
-      .slice(0, MAX_METADATA_CHARS);
+      .slice(0, MAX_METADATA_CHARS)
+      .toWellFormed();
   }
   return metadata;
 }
