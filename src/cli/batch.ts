@@ -1,3 +1,4 @@
+import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { decodeBuffer } from 'encoding-sniffer';
@@ -12,9 +13,9 @@ import { variantTags } from '../reader/saved/slug.js';
 import { variantOf } from '../reader/variant.js';
 import type { Environment } from '../settings/load.js';
 import { EXIT_CODES } from './exit-codes.js';
+import { type Flags, kebabCase } from './flags.js';
 import { readLocal } from './local-input.js';
 import { openManifest } from './manifest.js';
-import type { Flags } from './program.js';
 import { print, printNote, toJson } from './terminal.js';
 import { withService } from './with-service.js';
 
@@ -36,6 +37,20 @@ function urlsOf(list: Buffer): string[] {
     .filter(Boolean);
 }
 
+function refuseMisfits(targets: string[], flags: object): void {
+  const flag = Object.keys(flags).find((name) => !(name in batchFlags.shape));
+  if (flag) {
+    const message = `--${kebabCase(flag)} applies to one page. Leave it out to save several, as they are saved whole.`;
+    throw new PagewellError('INVALID_ARGUMENT', message);
+  }
+  // "notes.md" would otherwise be taken for a host name, and sent to the network.
+  const file = targets.find((target) => existsSync(target) && statSync(target).isFile());
+  if (file) {
+    const message = `${quote(file)} is a file. Pass a list of URLs with --input, or convert one file at a time with -o.`;
+    throw new PagewellError('INVALID_ARGUMENT', message);
+  }
+}
+
 function drawProgress(done: number, total: number): void {
   if (!process.stderr.isTTY) return;
   const filled = Math.round((BAR_WIDTH * done) / total);
@@ -49,6 +64,7 @@ function eraseProgress(): void {
 /** Saves any number of URLs to a folder. Paths go to stdout; failures and the summary go to stderr. */
 export async function runBatch(targets: string[], flags: Flags, env: Environment): Promise<void> {
   const { outDir, input, skipExisting, json, ...pageFlags } = flags;
+  refuseMisfits(targets, pageFlags);
   const args = parseArguments(batchFlags, pageFlags);
   const outputDir = outDir && resolve(outDir.replace(/^~(?=$|[\\/])/, homedir()));
 
@@ -66,6 +82,8 @@ export async function runBatch(targets: string[], flags: Flags, env: Environment
     let done = 0;
 
     async function onItem({ url, savedPath, errorCode, error, warnings = [] }: BatchItem) {
+      // After Ctrl-C, every URL that is left ends this way.
+      if (errorCode === 'CANCELLED') return;
       if (savedPath) await manifest.add(url, savedPath);
       eraseProgress();
       if (error) printNote(`${quote(url)} failed. ${errorCode}: ${error}`);
@@ -86,6 +104,9 @@ export async function runBatch(targets: string[], flags: Flags, env: Environment
     const items = (await readBatch(service, wanted, options, { owner: LOCAL_OWNER })).map(({ item }) => item);
     eraseProgress();
 
+    if (items.some(({ errorCode }) => errorCode === 'CANCELLED')) {
+      throw new PagewellError('CANCELLED', 'Interrupted. To resume, run the command again with --skip-existing.');
+    }
     const failed = items.filter(({ status }) => status === 'error').length;
     const counts = {
       total: urls.length,

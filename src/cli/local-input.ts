@@ -6,9 +6,18 @@ import { quote } from '../quote.js';
 
 const DOCUMENT_EXTENSION = /\.(?:x?html?|pdf|md|txt|json|xml|csv)$/i;
 
+function pathOfFileUrl(url: string): string {
+  try {
+    return fileURLToPath(url);
+  } catch (cause) {
+    const message = `${quote(url)} names no file on this machine. Write file:/// with three slashes, or give the path.`;
+    throw new PagewellError('INVALID_URL', message, { cause });
+  }
+}
+
 /** The path that a target names, `-` for stdin, or nothing if it is a URL, with or without its scheme. */
 export function localPathOf(target: string): string | undefined {
-  if (/^file:\/\//i.test(target) && URL.canParse(target)) return fileURLToPath(target);
+  if (/^file:\/\//i.test(target)) return pathOfFileUrl(target);
   if (target === '-' || existsSync(target)) return target;
   if (target.includes('://')) return undefined;
   const [first = ''] = target.trim().split(/[/\\?#]/);

@@ -18,12 +18,15 @@ function parseRecord(line: string) {
   }
 }
 
+const readManifest = (path: string) =>
+  readFile(path, 'utf8').catch((cause: unknown) => Promise.reject(fileError('read', path, cause)));
+
 /** Which requested URL became which file, since file names come from final URLs. */
 export function openManifest(folder: string, variant: string) {
   const path = join(folder, MANIFEST_NAME);
   return {
     async savedUrls(): Promise<Set<string>> {
-      const text = existsSync(path) ? await readFile(path, 'utf8') : '';
+      const text = existsSync(path) ? await readManifest(path) : '';
       const records = text.split('\n').flatMap((line) => parseRecord(line) ?? []);
       const present = records.filter((saved) => saved.variant === variant && existsSync(join(folder, saved.file)));
       return new Set(present.map(({ url }) => url));

@@ -1,23 +1,9 @@
 import { Command, CommanderError, Option } from 'commander';
-import { z } from 'zod';
 import { PagewellError } from '../errors.js';
-import { readArguments } from '../reader/arguments.js';
 import type { Environment } from '../settings/load.js';
 import { VERSION } from '../version.js';
 import { EXIT_CODE_HELP, EXIT_CODES } from './exit-codes.js';
-
-export interface Flags extends Record<string, unknown> {
-  json?: boolean;
-  output?: string;
-  baseUrl?: string;
-  explain?: boolean;
-  outDir?: string;
-  input?: string;
-  skipExisting?: boolean;
-  stdio?: boolean;
-  http?: boolean;
-  compat?: 'web2md';
-}
+import { type Flags, readFlags, tidyArguments } from './flags.js';
 
 const EXAMPLES = `Examples:
   pagewell https://example.com                       print a page as Markdown
@@ -25,45 +11,6 @@ const EXAMPLES = `Examples:
   pagewell manual.pdf --pages 3-7 -o manual.md       convert a local file
   pagewell --input urls.txt --out-dir pages          save many pages
   pagewell                                           serve MCP on stdin and stdout`;
-
-/** Where the command line differs from the tool. */
-const FLAG_DESCRIPTIONS: Record<string, string> = {
-  maxChars: 'Most characters to print, 100-500000. Default: all, or 8000 with --query.',
-  images: 'Leave images out.',
-};
-
-const kebabCase = (name: string) => name.replace(/[A-Z]/g, '-$&').toLowerCase();
-
-/** The tool's arguments as flags. Their values are checked by the tool's own schema. */
-function readFlags(): Option[] {
-  const { properties = {} } = z.toJSONSchema(readArguments.omit({ url: true }), { io: 'input' });
-  return Object.entries(properties).flatMap(([name, property]) => {
-    if (typeof property !== 'object') return [];
-    const description = FLAG_DESCRIPTIONS[name] ?? property.description;
-    const flag = kebabCase(name);
-    if (property.type !== 'boolean')
-      return new Option(`--${flag} <${property.type === 'integer' ? 'n' : 'value'}>`, description);
-    // With the positive form first, Commander gives the pair no default of its own.
-    const isOn = Boolean(property.default);
-    return [
-      new Option(`--${flag}`, description).hideHelp(isOn),
-      new Option(`--no-${flag}`, description).hideHelp(!isOn),
-    ];
-  });
-}
-
-/** People copy `--maxChars` and `--images false` from the tool's arguments. */
-function tidyArguments(args: string[]): string[] {
-  return args
-    .map((arg) => arg.replace(/^--[a-z][a-zA-Z]+/, kebabCase))
-    .join('\0')
-    .replace(
-      /(?<=^|\0)--(images|refresh)[=\0](true|false)(?=\0|$)/g,
-      (_, name, value) => `--${value === 'true' ? '' : 'no-'}${name}`,
-    )
-    .split('\0')
-    .slice(0, args.length);
-}
 
 async function dispatch(targets: string[], flags: Flags, env: Environment): Promise<void> {
   const { stdio, http, compat, ...readingFlags } = flags;

@@ -5,8 +5,8 @@ import { normalizeUrl } from '../net/url.js';
 import { parseArguments, readArguments } from '../reader/arguments.js';
 import { LOCAL_OWNER } from '../reader/call.js';
 import type { Environment } from '../settings/load.js';
+import type { Flags } from './flags.js';
 import { localPathOf, readLocal } from './local-input.js';
-import type { Flags } from './program.js';
 import { print, printNote, toJson } from './terminal.js';
 import { withService } from './with-service.js';
 

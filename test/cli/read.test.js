@@ -7,7 +7,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { pagewell, scratchFolder, spawnPagewell } from '../support/command.js';
 import { BIN } from '../support/mcp.js';
 import { startOrigin } from '../support/origin.js';
-import { page, paragraphs, redirectTo, sentence } from '../support/pages.js';
+import { hangingRoute, page, paragraphs, redirectTo, sentence } from '../support/pages.js';
 
 const SHORT = page(
   'Short',
@@ -54,6 +54,9 @@ describe('pagewell <url|file|->', () => {
     [['/short', '--mode', 'all'], 2, 'mode'],
     [['ftp://example.com'], 2, 'INVALID_URL'],
     [['/short', '/long'], 2, '--out-dir'],
+    [['/short', '--out-dir', 'out', '--max-chars', '200'], 2, '--max-chars applies to one page'],
+    [['/short', 'package.json', '--out-dir', 'out'], 2, 'is a file'],
+    [['file:///a%2Fb.html'], 2, 'names no file'],
     [['/short', '--stdio'], 2, 'start a server'],
     [['/missing'], 3, '404'],
     [['absent.html'], 3, 'no such file'],
@@ -110,6 +113,17 @@ describe('pagewell --out-dir', () => {
     expect(JSON.parse(second.stdout)).toMatchObject({ total: 27, succeeded: 2, failed: 0, skipped: 25 });
     expect(origin.hits('/moved')).toBe(1);
     expect(readdirSync(join(cwd, 'out'))).toHaveLength(28);
+  });
+
+  it('stops at Ctrl-C with one line', async () => {
+    const { route, arrived } = hangingRoute();
+    origin.routes['/hang'] = route;
+    const urls = Array.from({ length: 30 }, (_, n) => origin.url(`/hang?${n}`));
+    const child = spawnPagewell([...urls, '--out-dir', scratchFolder()]);
+    await arrived;
+    child.kill('SIGINT');
+    const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, 'exit')]);
+    expect({ stderr, code }).toEqual({ stderr: expect.stringMatching(/^.*--skip-existing\.\n$/), code: 130 });
   });
 
   it('resumes from a manifest of format 1', async () => {
