@@ -22,7 +22,7 @@ export const FIELD_MEANINGS = {
   savedPath: 'The file that holds the whole document.',
   resourceUri: 'In HTTP mode, the MCP resource that holds it.',
   section: 'The selected section, in the form of an entry of `headings`.',
-  headings: 'The outline: up to 500 of `{heading, level, slug, id, start, end, chars}`.',
+  headings: 'The outline: up to 500 of `{heading, level, slug, id, start, end, chars}`, as far as the reply has room.',
   headingsTruncated: 'Whether `headings` leaves some out.',
   passages: 'The passages of a query result, best first: `{headingPath, start, end}`.',
   markdown: 'An exact slice of the document, or the section, outline or query result.',

@@ -1,4 +1,14 @@
+import type { Document } from '../document/types.js';
 import { PagewellError } from '../errors.js';
+
+/** Views walk every heading in the server's own thread. */
+const MAX_HEADINGS = 20_000;
+
+export function limitHeadings(document: Document): void {
+  if (document.headings.length <= MAX_HEADINGS) return;
+  document.headings.length = MAX_HEADINGS;
+  document.warnings.push(`Only the first ${MAX_HEADINGS} headings start sections. Use query to search the rest.`);
+}
 
 export function checkHtmlSize(bytes: number, maxHtmlBytes: number): void {
   if (bytes <= maxHtmlBytes) return;

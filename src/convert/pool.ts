@@ -60,6 +60,7 @@ export function createPool(settings: ReaderSettings): ConversionPool {
   workers.on('error', () => {});
   // Jobs wait here rather than in Tinypool, so that a job's time starts when it gets a worker.
   const withWorker = pLimit(MAX_WORKERS);
+  const closing = new AbortController();
   let queuedBytes = 0;
 
   async function run(request: WorkerRequest, signal: AbortSignal): Promise<Conversion> {
@@ -87,10 +88,14 @@ export function createPool(settings: ReaderSettings): ConversionPool {
       const converted = withWorker(() => {
         queuedBytes -= job.bytes.length;
         const request = { job, deadline: Math.min(deadline, Date.now() + timeoutMs) };
-        return withDeadline(signal, timeoutMs, tooSlow, (jobSignal) => run(request, jobSignal));
+        return withDeadline([signal, closing.signal], timeoutMs, tooSlow, (jobSignal) => run(request, jobSignal));
       });
       return untilAborted(converted, signal);
     },
-    close: () => workers.destroy(),
+    close() {
+      // Tinypool replaces the worker of an aborted job, even once destroyed, so the jobs must end first.
+      closing.abort();
+      return workers.destroy();
+    },
   };
 }

@@ -1,6 +1,7 @@
 import type { Conversion } from '../document/types.js';
 import { type ErrorCode, PagewellError } from '../errors.js';
 import { type ConversionJob, convertBody } from './body.js';
+import { limitHeadings } from './limits.js';
 
 export interface WorkerRequest {
   job: ConversionJob;
@@ -19,7 +20,9 @@ globalThis.console = new console.Console(process.stderr);
 
 export default async function convert({ job, deadline }: WorkerRequest): Promise<WorkerReply> {
   try {
-    return await convertBody(job, (deadline - Date.now()) * WORKING_SHARE);
+    const conversion = await convertBody(job, (deadline - Date.now()) * WORKING_SHARE);
+    limitHeadings(conversion.document);
+    return conversion;
   } catch (error) {
     if (error instanceof PagewellError) return { code: error.code, message: error.message };
     return { stack: (error instanceof Error && error.stack) || String(error) };

@@ -18,6 +18,10 @@ export function* blocksOf(markdown: string): Generator<Range> {
   let fence: string | undefined;
   for (let line = 0; line < markdown.length; line = markdown.indexOf('\n', line) + 1 || markdown.length) {
     if (fence) {
+      // A text file is one fenced block, of up to millions of lines.
+      const candidate = markdown.indexOf(fence, line);
+      if (candidate < 0) break;
+      line = markdown.lastIndexOf('\n', candidate) + 1;
       if (matchAt(FENCE_CLOSING, markdown, line)?.[1]?.startsWith(fence)) fence = undefined;
     } else if (matchAt(BLANK_LINE, markdown, line)) {
       if (start !== undefined) yield { start, end: line - 1 };

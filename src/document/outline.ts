@@ -4,8 +4,8 @@ import { type Budget, spend } from './tokens.js';
 
 const MAX_HEADINGS = 500;
 const MAX_ID_CHARS = 200;
-/** The list of headings and the outline's lines travel in one reply. The list may use this share of its tokens. */
-const LIST_TOKEN_SHARE = 0.8;
+/** The lines and the list of headings share a reply's tokens. The lines go first: they cost less, and every client shows them. */
+const LINES_TOKEN_SHARE = 0.7;
 
 export interface OutlineHeading {
   heading: string;
@@ -58,15 +58,16 @@ export function outlineOf(sections: Section[], { head, bodyOffset, budget }: Out
     return { depth, summary, line };
   });
 
-  const listBudget = { chars: Number.POSITIVE_INFINITY, tokens: budget.tokens * LIST_TOKEN_SHARE };
+  const lineBudget = { ...budget, tokens: budget.tokens * LINES_TOKEN_SHARE };
+  const shownHead = spend(lineBudget, head) ? head : '';
+  const shown = shallowestFirst(entries, ({ line }) => spend(lineBudget, line));
+
+  const listTokens = budget.tokens * (1 - LINES_TOKEN_SHARE) + lineBudget.tokens;
+  const listBudget = { chars: Number.POSITIVE_INFINITY, tokens: listTokens };
   const listed = shallowestFirst(
     entries,
     ({ summary }, count) => count < MAX_HEADINGS && spend(listBudget, JSON.stringify(summary)),
   );
-
-  const lineBudget = { ...budget, tokens: budget.tokens * (1 - LIST_TOKEN_SHARE) + listBudget.tokens };
-  const shownHead = spend(lineBudget, head) ? head : '';
-  const shown = shallowestFirst(entries, ({ line }) => spend(lineBudget, line));
   return {
     markdown: shownHead + shown.map(({ line }) => line).join(''),
     totalChars: entries.reduce((chars, { line }) => chars + line.length, head.length),

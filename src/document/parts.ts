@@ -10,6 +10,9 @@ export interface Part {
   nextStartIndex?: number;
 }
 
+/** A slice would keep its whole text in memory for as long as a caller or a task holds the part. */
+const copyOf = (slice: string) => structuredClone(slice);
+
 /** The slice from `startIndex` that fits the budget. Following `nextStartIndex`, the parts join to exactly the text. */
 export function partOf(text: string, startIndex: number, budget: Budget): Part {
   if (startIndex >= text.length) {
@@ -21,11 +24,11 @@ export function partOf(text: string, startIndex: number, budget: Budget): Part {
   const start = splitsCharacter(text, startIndex) ? startIndex - 1 : startIndex;
   // Two units hold any character, so that every part makes progress.
   const limit = Math.max(fittingEnd(text, start, budget), start + 2);
-  if (limit >= text.length) return { markdown: text.slice(start) };
+  if (limit >= text.length) return { markdown: start ? copyOf(text.slice(start)) : text };
 
   const earliest = Math.ceil(limit - (limit - start) * NEAR_SHARE);
   const end = blockBoundary(text, earliest, limit) ?? cutPoint(text, { start: earliest, end: limit });
-  return { markdown: text.slice(start, end), nextStartIndex: end };
+  return { markdown: copyOf(text.slice(start, end)), nextStartIndex: end };
 }
 
 function blockBoundary(text: string, earliest: number, latest: number): number | undefined {

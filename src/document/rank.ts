@@ -11,7 +11,7 @@ const BONUS = { term: 0.6, heading: 0.3, opening: 0.3 };
 const OPENING_CHARS = 250;
 const SYNONYM_WEIGHT = 0.4;
 const QUESTION_TERM_WEIGHT = 0.15;
-const PASSAGES_BETWEEN_PAUSES = 200;
+const MS_BETWEEN_PAUSES = 10;
 const MAX_REMEMBERED_TOKENS = 100_000;
 
 interface QueryWord {
@@ -94,11 +94,16 @@ export async function rank(
   const matches: Match[] = [];
   let total = 0;
   let totalLength = 0;
+  let pausedAt = performance.now();
   for (const passage of passages) {
     // This runs in the server's own thread, which must go on answering during a long document.
-    if (++total % PASSAGES_BETWEEN_PAUSES === 0) await setImmediate();
+    if (performance.now() - pausedAt > MS_BETWEEN_PAUSES) {
+      await setImmediate();
+      pausedAt = performance.now();
+    }
     if (signal?.aborted) throw abortError(signal);
     const match = matchOf(passage, body, count);
+    total++;
     totalLength += match.length;
     if (match.hits.some(({ word }) => word.weight === 1)) matches.push(match);
   }

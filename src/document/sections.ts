@@ -51,9 +51,14 @@ export function sectionsOf({ headings, markdown }: Document): Section[] {
 
 /** The section that a URL's fragment names. A browser would go to the id, so ids come before slugs. */
 export function sectionAtFragment(sections: Section[], fragment: string): Section | undefined {
-  return (
-    sections.find(({ ids }) => ids.includes(fragment)) ?? sections.find(({ slug }) => slug === fragment.toLowerCase())
-  );
+  const exact =
+    sections.find(({ ids }) => ids.includes(fragment)) ?? sections.find(({ slug }) => slug === fragment.toLowerCase());
+  if (exact) return exact;
+  // Markdown has no ids, and its hosts make slugs in their own ways: GitHub has "v12" and "a--b" for our "v1-2" and "a-b".
+  const joined = (name: string) => fold(name).replace(/[-_\s]/g, '');
+  const wanted = joined(fragment);
+  const [match, rival] = sections.filter(({ slug }) => joined(slug) === wanted);
+  return rival ? undefined : match;
 }
 
 /** By exact slug or id, then exact text, then unique prefix, then unique substring. */
@@ -98,5 +103,5 @@ function nearestFirst(sections: Section[], name: string): Section[] {
 const listOf = (sections: Section[]) =>
   sections
     .slice(0, MAX_CANDIDATES)
-    .map(({ slug, heading }) => `${quote(slug)} (${quote(heading, 60)})`)
+    .map(({ slug, heading }) => `${quote(slug, slug.length)} (${quote(heading, 60)})`)
     .join(', ');

@@ -1,8 +1,9 @@
+import { setMaxListeners } from 'node:events';
 import { z } from 'zod';
 import { PagewellError } from '../errors.js';
 import { batchPageArguments, parseArguments, readArguments } from '../reader/arguments.js';
 import { readBatch, withContent } from '../reader/batch.js';
-import { LOCAL_OWNER } from '../reader/call.js';
+import { type Call, LOCAL_OWNER } from '../reader/call.js';
 import { createLocalService } from '../reader/local.js';
 import type { BatchItem, ReadResult } from '../reader/results.js';
 import { type Environment, loadSettings } from '../settings/load.js';
@@ -35,6 +36,16 @@ function toFailure(cause: unknown): PagewellError {
   return cause instanceof PagewellError ? cause : new PagewellError('INTERNAL_ERROR', String(cause), { cause });
 }
 
+function callWith(signal: AbortSignal | undefined): Call {
+  if (!signal) return { owner: LOCAL_OWNER };
+  if (!(signal instanceof AbortSignal)) {
+    throw new PagewellError('INVALID_ARGUMENT', 'signal must be an AbortSignal, such as controller.signal.');
+  }
+  // One signal may serve many reads at once, which Node would report as a leak.
+  setMaxListeners(0, signal);
+  return { owner: LOCAL_OWNER, signal };
+}
+
 /** A reader with its own cache and workers. With `outputDir` it also saves every document. */
 export function createReader({ env = process.env, ...overrides }: ReaderOptions = {}): Reader {
   const settings = loadSettings(READER_SETTINGS, env, overrides);
@@ -44,13 +55,13 @@ export function createReader({ env = process.env, ...overrides }: ReaderOptions 
   return {
     async read(url, { signal, ...options } = {}) {
       const args = parseArguments(readArguments, { ...options, url });
-      return service.read({ ...args, save }, { owner: LOCAL_OWNER, signal }).catch((error: unknown) => {
+      return service.read({ ...args, save }, callWith(signal)).catch((error: unknown) => {
         throw toFailure(error);
       });
     },
     async readMany(urls, { signal, ...options } = {}) {
       const args = parseArguments(batchPageArguments, options);
-      const call = { owner: LOCAL_OWNER, signal };
+      const call = callWith(signal);
       const entries = await readBatch(
         service,
         parseArguments(urlList, { urls }).urls,

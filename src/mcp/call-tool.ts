@@ -4,6 +4,7 @@ import { type Logger, toFailure } from '../log.js';
 import { quote } from '../quote.js';
 import type { ServerSettings } from '../settings/server.js';
 import type { TaskRunner } from '../tasks/types.js';
+import { defuse } from './envelope.js';
 import type { Tool, ToolCall } from './tools/tool.js';
 
 export interface ToolOutcome {
@@ -15,7 +16,7 @@ export interface ToolOutcome {
 /** Text alone, since 1.x clients check `structuredContent` against the output schema even on an error. */
 export function failureOutcome(error: unknown, log: Logger, tool?: Tool): ToolOutcome {
   const { code, message } = toFailure(error, log);
-  const summary = `${code}: ${tool?.reword?.(message) ?? message}`;
+  const summary = defuse(`${code}: ${tool?.reword?.(message) ?? message}`);
   log.info('Tool call failed', { tool: tool?.name, code });
   return { result: { isError: true, content: [{ type: 'text', text: summary }] }, summary };
 }

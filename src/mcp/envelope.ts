@@ -7,7 +7,7 @@ const MARKER_IMITATION = /(\[[ \t*_]{0,8})(?=pagewell[ \t*_\\]{0,8}[\]:])/gi;
 
 export const ENVELOPE_NAME = 'UNTRUSTED_CONTENT';
 
-const defuse = (text: string) =>
+export const defuse = (text: string): string =>
   text.replace(DELIMITER_NAME, `$1${ZERO_WIDTH_SPACE}`).replace(MARKER_IMITATION, `$1${ZERO_WIDTH_SPACE}`);
 
 /** A line in our own voice. It may quote outside text, which cannot imitate a delimiter or start another marker. */

@@ -15,7 +15,7 @@ import { fetchUrlTool } from './tools/fetch-url.js';
 /** Long enough for a client's opening requests to be answered first. */
 const WARM_UP_DELAY_MS = 300;
 
-/** Serves MCP on stdin and stdout until stdin closes or the process is told to stop. */
+/** Serves MCP on stdin and stdout until either closes or the process is told to stop. */
 export async function runStdio(env: Environment, compat?: 'web2md'): Promise<void> {
   const settings = loadSettings(SERVER_SETTINGS, env);
   const readerSettings = loadSettings(READER_SETTINGS, env);
@@ -41,6 +41,9 @@ export async function runStdio(env: Environment, compat?: 'web2md'): Promise<voi
   const stops = [
     once(process.stdin, 'end'),
     once(process.stdin, 'close'),
+    once(process.stdout, 'error'),
+    // The transport lets go of stdin when it gives up on a client.
+    once(process, 'beforeExit'),
     once(process, 'SIGTERM'),
     once(process, 'SIGINT'),
   ];

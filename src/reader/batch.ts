@@ -112,7 +112,7 @@ export async function withContent(
 ): Promise<BatchItem[]> {
   const manifestTokens = estimateTokens(JSON.stringify(entries.map(({ item }) => item)));
   const otherTokens = FRAME_TOKENS.reply + FRAME_TOKENS.item * shown.length + manifestTokens;
-  const budget = budgetOf(settings, args, call.forModel, otherTokens);
+  const budget = budgetOf(settings, { ...args, isPiecewise: true }, call.forModel, otherTokens);
   const take = async ({ snapshot }: BatchEntry, tokens: number) =>
     snapshot && viewOf(snapshot, args, { ...budget, tokens }, call.signal);
 

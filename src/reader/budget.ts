@@ -6,18 +6,24 @@ const UNLIMITED = Number.POSITIVE_INFINITY;
 /** However many tokens a reply's other fields take, its content gets this many. */
 const MIN_CONTENT_TOKENS = 100;
 
+interface Wish extends Pick<ReadArguments, 'maxChars' | 'query'> {
+  /** `maxChars` bounds only a piece of this reply, as in a batch or an outline. A small one then leaves the token limit on. */
+  isPiecewise: boolean;
+}
+
 /** The room for content. Only a reply to a model is cut unasked; `otherTokens` is what the rest of that reply takes. */
 export function budgetOf(
   settings: ReaderSettings,
-  { maxChars, query }: Pick<ReadArguments, 'maxChars' | 'query'>,
+  { maxChars, query, isPiecewise }: Wish,
   forModel: boolean | undefined,
   otherTokens: number,
 ): Budget {
   const asked = maxChars ?? (query ? DEFAULT_QUERY_CHARS : undefined);
   if (!forModel) return { chars: asked ?? UNLIMITED, tokens: UNLIMITED };
+  const liftsTokenLimit = maxChars !== undefined && (!isPiecewise || maxChars >= DEFAULT_MAX_CHARS);
   return {
     chars: Math.min(asked ?? DEFAULT_MAX_CHARS, settings.maxInlineContentChars || UNLIMITED),
-    tokens: maxChars ? UNLIMITED : Math.max(settings.maxReplyTokens - otherTokens, MIN_CONTENT_TOKENS),
+    tokens: liftsTokenLimit ? UNLIMITED : Math.max(settings.maxReplyTokens - otherTokens, MIN_CONTENT_TOKENS),
   };
 }
 

@@ -4,6 +4,7 @@ import type { Body } from '../convert/format.js';
 import { withDeadline } from '../deadline.js';
 import { wholeDocument } from '../document/front-matter.js';
 import { estimateTokens } from '../document/tokens.js';
+import type { Source } from '../document/types.js';
 import { PagewellError } from '../errors.js';
 import type { NetworkMode } from '../net/types.js';
 import { normalizeUrl } from '../net/url.js';
@@ -74,13 +75,17 @@ export function createReaderService(settings: ReaderSettings, { store, cache, ne
         'The page has changed since that contentHash, or other arguments differ. Start over, without startIndex and contentHash.',
       );
     }
-    const warnings = [...document.warnings];
-    if (request.pages && document.source !== 'pdf') warnings.push('pages was ignored: the content is not a PDF.');
+    const warnings = [...document.warnings, ...ignoredArguments(request, document.source)];
     const { lang: _lang, canonical: _canonical, ...metadata } = document.metadata;
     const fields = { url: url.href, inputUrl: request.url, resolvedUrl, finalUrl, title: metadata.title };
 
     const otherTokens = REPLY_FRAME_TOKENS + estimateTokens(JSON.stringify([fields, metadata, warnings]));
-    const budget = budgetOf(settings, request, call.forModel, otherTokens);
+    const budget = budgetOf(
+      settings,
+      { ...request, isPiecewise: request.mode === 'outline' },
+      call.forModel,
+      otherTokens,
+    );
     const view = await viewOf(snapshot, { ...request, fragment: fragmentOf(url) }, budget, call.signal);
 
     const saved = request.save
@@ -117,8 +122,9 @@ export function createReaderService(settings: ReaderSettings, { store, cache, ne
       checkCombination(request);
       const url = normalizeUrl(request.url);
       const variant = variantOf(request, url);
-      const loaded = await timed(call, (timedCall) => loader.load(url, variant, reuseOf(request), timedCall));
-      const result = await resultOf(request, url, loaded, call);
+      const result = await timed(call, async (timedCall) =>
+        resultOf(request, url, await loader.load(url, variant, reuseOf(request), timedCall), timedCall),
+      );
       call.onProgress?.({ done: READ_STAGES, total: READ_STAGES, message: 'Done' });
       return result;
     },
@@ -161,6 +167,15 @@ function checkCombination({ mode, query, startIndex }: ReadArguments): void {
     const message = `${view} is not paged. Leave out startIndex and raise maxChars, or leave out ${view} to read from that offset.`;
     throw new PagewellError('INVALID_ARGUMENT', message);
   }
+}
+
+function ignoredArguments({ pages, selector, exclude }: ReadArguments, source: Source): string[] {
+  const warnings = [];
+  if (pages && source !== 'pdf') warnings.push('pages was ignored: the content is not a PDF.');
+  if (exclude && !selector && source !== 'html' && source !== 'rendered') {
+    warnings.push('exclude was ignored: the content is not HTML.');
+  }
+  return warnings;
 }
 
 /** A later part must come from the same snapshot. `refresh` overrides that only if `contentHash` can catch a change. */

@@ -20,6 +20,7 @@ beforeAll(async () => {
 });
 afterAll(() => origin.close());
 
+const PING = JSON.stringify({ jsonrpc: '2.0', id: 3, method: 'ping' });
 const childrenOf = (pid) => spawnSync('pgrep', ['-P', String(pid)], { encoding: 'utf8' }).stdout.match(/\d+/g) ?? [];
 const isRunning = (pid) => /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid], { encoding: 'utf8' }).stdout);
 
@@ -33,6 +34,7 @@ async function start(env) {
 describe('the stdio process', () => {
   it.each([
     ['stdin closes', (child) => child.stdin.end(), 0],
+    ['stdout closes', (child) => child.stdout.destroy() && child.stdin.write(`${PING}\n`), 0],
     ['it gets SIGTERM', (child) => child.kill('SIGTERM'), 0],
     ['it is killed', (child) => child.kill('SIGKILL'), null],
   ])('writes only the protocol to stdout, and leaves no worker when %s', async (_when, stop, expectedCode) => {

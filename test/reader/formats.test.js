@@ -38,6 +38,52 @@ describe('native Markdown', () => {
     expect((await read('text/markdown', TEXT, { section: 'setup' })).body).toBe('## Set `up` {#setup}\n\nLast.\n');
   });
 
+  it('has front matter whose lines end in spaces', async () => {
+    const { title, headings } = await read('text/markdown', '--- \ntitle: Given \n--- \n# One\n', { mode: 'outline' });
+    expect([title, ...headings.map(({ slug }) => slug)]).toEqual(['Given', 'one']);
+  });
+
+  const EXTENDED = `# T\n\n$a_1*b$ x[^1] \`[c](d)\` <https://e.example>\n\n- [ ] todo\n\n[^1]: Note\n
+<Tab title="npm">\n\n:::note\nhi\n:::\n\n</Tab>\n\n    [code](kept)\n\n<pre>\n[a](b)\n</pre>\n`;
+
+  it.each([{ links: 'none' }, { images: false }, { links: 'list' }])('keeps other syntax under %j', async (options) => {
+    expect((await read('text/markdown', EXTENDED, options)).body.slice(0, EXTENDED.length)).toBe(EXTENDED);
+  });
+
+  it.each([
+    ['> - [a *b*\n>   c](x "t") and [d][r]!\n\n[r]: /y\n', { links: 'none' }, '> - a *b*\n>   c and d!\n'],
+    ['[![b](i.png)](x) ![c][r]\n\n[r]: c.png\n', { links: 'none' }, '![b](i.png) ![c][r]\n\n[r]: c.png\n'],
+    ['[1. One](#a)\n\n[# Two](#b)\n', { links: 'none' }, '1\\. One\n\n\\# Two\n'],
+    ['<p><a href="x"><img src="i.png">A</a></p>\n', { links: 'none', images: false }, '<p>A</p>\n'],
+    ['A[![b](i.png)](x)![](data:x) [c](y)\n', { images: false }, 'A [c](y)\n'],
+    ['| [a](x) |\n|-|\n| ![yes](y.png) |\n', { links: 'none', images: false }, '| a |\n|-|\n| yes |\n'],
+    [
+      '[a](https://a.example/)\n',
+      { links: 'list' },
+      '[a](https://a.example/)\n\n## Page links\n\n- [a](https://a.example/)\n',
+    ],
+    ['# No links\n', { links: 'list' }, '# No links\n'],
+  ])('turns %j with %j into %j', async (markdown, options, expected) => {
+    expect((await read('text/markdown', markdown, options)).body).toBe(expected);
+  });
+
+  it.each([
+    ['whats-new-in-v12', 'whats-new-in-v1-2'],
+    ['read_file--write', 'read-file-write'],
+    ['/install', undefined],
+  ])("takes a code host's fragment #%s for the section %s", async (fragment, slug) => {
+    origin.routes['/readme'] = respond('text/markdown', "# What's new in v1.2\n# read_file & write\n# Install\n");
+    expect((await reader.read(origin.url(`/readme#${fragment}`))).section?.slug).toBe(slug);
+  });
+
+  it('says that exclude does not apply, and when headings pass their limit', async () => {
+    expect((await read('text/markdown', TEXT, { exclude: 'h2' })).warnings).toEqual([
+      'exclude was ignored: the content is not HTML.',
+    ]);
+    const crowded = await read('text/markdown', '# a\n'.repeat(20_002), { section: 'a-19999' });
+    expect(crowded).toMatchObject({ body: '# a\n'.repeat(3), warnings: [expect.stringContaining('first 20000')] });
+  });
+
   it('obeys links, and loses invisible tag characters with a warning', async () => {
     expect((await read('text/markdown', TEXT, { links: 'none' })).body).toContain('See *this*.');
     const hidden = await read('text/markdown', 'Plain\u{E0049}\u{E0067} text\n');
@@ -46,6 +92,11 @@ describe('native Markdown', () => {
 });
 
 describe('other content', () => {
+  it('warns of UTF-8 that was declared as something else, but not of a written \uFFFD', async () => {
+    expect((await read('text/plain; charset=euc-kr', 'Price: 5 €')).warnings).toHaveLength(1);
+    expect((await read('text/plain', 'It shows as \uFFFD')).warnings).toEqual([]);
+  });
+
   it.each([
     ['application/json', '/file', '{"a":  1}', 'json'],
     ['application/atom+xml', '/file', '<feed>\n\t<a/>\n</feed>', 'xml'],
