@@ -4,6 +4,6 @@ import { existsSync } from 'node:fs';
 
 const { npm_config_global: isGlobal, npm_execpath: npm } = process.env;
 if (isGlobal === 'true' && !existsSync('node_modules/esbuild')) {
-  const flags = ['--global=false', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
+  const flags = ['--global=false', '--include=dev', '--prefer-offline', '--ignore-scripts', '--no-audit', '--no-fund'];
   execFileSync(process.execPath, [npm, 'ci', ...flags], { stdio: ['ignore', 2, 2] });
 }

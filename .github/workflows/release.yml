@@ -49,7 +49,7 @@ jobs:
       contents: read
     uses: ./.github/workflows/ci.yml
 
-  # The only job whose use of the project's dependencies reaches the release. It has no secret and cannot write.
+  # This job runs the dependencies' code, so it has no secret and cannot write.
   build:
     needs: [detect, check]
     runs-on: ubuntu-latest
