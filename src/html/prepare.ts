@@ -28,6 +28,6 @@ export function preparePage(
   const baseUrl = findBaseUrl(page, url);
   const metadata = readMetadata(page.root, baseUrl);
   applySelection(page.body, options);
-  normalizeWidgets(page, url);
+  warnings.push(...normalizeWidgets(page, url));
   return { root: page.root, body: page.body, metadata, baseUrl, warnings };
 }

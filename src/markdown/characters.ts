@@ -20,7 +20,9 @@ export function collapseSpaces(text: string): string {
 }
 
 export function toOneLine(text: string): string {
-  return dropInvisible(text).replace(/\s+/g, ' ').trim();
+  return dropInvisible(text)
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .trim();
 }
 
 export type CharacterKind = 'space' | 'punctuation' | 'word';

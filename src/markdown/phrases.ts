@@ -1,5 +1,5 @@
 import { type Element, type Node, textOf } from '../tree/nodes.js';
-import { find, hasText } from '../tree/search.js';
+import { find, firstText, hasText } from '../tree/search.js';
 import { BLOCKS, HEADINGS } from '../tree/tags.js';
 import { dropInvisible, toOneLine } from './characters.js';
 import type { MarkKind } from './emphasis.js';
@@ -9,6 +9,8 @@ import type { Handler, Writer } from './writer.js';
 
 /** Real nesting stops well short of this. */
 const MAX_MARKS = 8;
+/** Keeps the cost of nested links and code spans linear. */
+const MAX_SEARCH_DEPTH = 12;
 
 export function withMark(kind: MarkKind, element: Element, writer: Writer): void {
   const { marks } = writer.inline;
@@ -53,7 +55,10 @@ function targetOf(link: Element, writer: Writer): string | undefined {
 export const writeLink: Handler = (element, writer) => {
   if (element.attributes.name) writer.pendingIds.push(element.attributes.name);
   const url = targetOf(element, writer);
-  const isCard = url !== undefined && find(element, ({ name }) => BLOCKS.has(name)) !== undefined && hasText(element);
+  const isCard =
+    url !== undefined &&
+    find(element, ({ name }) => BLOCKS.has(name), MAX_SEARCH_DEPTH) !== undefined &&
+    hasText(element);
   const heading = isCard && find(element, (inner) => HEADINGS.has(inner.name) && hasText(inner));
   if (heading && writer.place === 'paragraph') {
     writer.cardLink = { heading, url };
@@ -84,14 +89,19 @@ function codeOf(node: Node): string {
   if (node.type === 'text') return node.value;
   if (node.name === 'br') return ' ';
   let code = '';
-  for (const child of node.children) code += codeOf(child);
+  let afterKey = false;
+  for (const child of node.children) {
+    const isKey = child.type === 'element' && child.name === 'kbd';
+    code += isKey && afterKey ? ` ${codeOf(child)}` : codeOf(child);
+    afterKey = isKey;
+  }
   return code;
 }
 
 export const writeCode: Handler = (element, writer) => {
   const [first] = element.children;
   const isPlain = element.children.length === 1 && first?.type === 'text';
-  if (!isPlain && find(element, (inner) => BLOCKS.has(inner.name) || inner.name === '#math')) {
+  if (!isPlain && find(element, (inner) => BLOCKS.has(inner.name) || inner.name === '#math', MAX_SEARCH_DEPTH)) {
     writer.visitChildren(element);
     return;
   }
@@ -107,7 +117,7 @@ export const writeCode: Handler = (element, writer) => {
 };
 
 export const writeQuotation: Handler = (element, writer) => {
-  const isQuoted = /^\s*["'“‘«„「]/.test(textOf(element));
+  const isQuoted = /^\s*["'“‘«„「]/.test(firstText(element)?.value ?? '');
   if (!isQuoted) writer.inline.addText('“');
   writer.visitChildren(element);
   if (!isQuoted) writer.inline.addText('”');

@@ -1,4 +1,4 @@
-import type { Element, Node } from './nodes.js';
+import type { Element, Node, Text } from './nodes.js';
 
 export type Test = (element: Element) => boolean;
 
@@ -37,6 +37,15 @@ export function hasText(node: Node): boolean {
   return node.type === 'text' ? /\S/.test(node.value) : node.children.some(hasText);
 }
 
+export function firstText(node: Node): Text | undefined {
+  if (node.type === 'text') return hasText(node) ? node : undefined;
+  for (const child of node.children) {
+    const text = firstText(child);
+    if (text) return text;
+  }
+  return undefined;
+}
+
 export function hasClass(element: Element, name: string): boolean {
   const classes = element.attributes.class;
   return classes?.includes(name) === true && classes.split(/\s+/).includes(name);
@@ -47,11 +56,12 @@ export function classMatches(element: Element, pattern: RegExp): boolean {
   return classes !== undefined && pattern.test(classes);
 }
 
-/** An element's text on one line, or undefined as soon as it proves longer than `limit`. */
+/** An element's text on one line, or undefined as soon as it proves longer than `limit` or a great deal of markup. */
 export function shortText(element: Element, limit: number): string | undefined {
   let text = '';
+  let elementsLeft = 200 + limit;
   const gather = (node: Node): boolean => {
-    if (node.type === 'element') return node.children.every(gather);
+    if (node.type === 'element') return elementsLeft-- > 0 && node.children.every(gather);
     text += node.value.length > 40 ? node.value.replace(/\s+/g, ' ') : node.value;
     if (text.length > limit) text = text.replace(/\s+/g, ' ');
     return text.length <= limit + 2;

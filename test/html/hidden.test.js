@@ -1,5 +1,5 @@
-import { describe } from 'vitest';
-import { testConversions } from '../support/convert.js';
+import { describe, expect, test } from 'vitest';
+import { convert, testConversions } from '../support/convert.js';
 
 const expecting = (markdown, samples) =>
   Object.fromEntries(Object.entries(samples).map(([name, html]) => [name, [`<p>Seen</p>${html}`, markdown]]));
@@ -48,10 +48,35 @@ describe('keeps', () => {
   );
   testConversions({
     'an answer under its question': ['<div><button>Why?</button><div class="hidden">Text</div></div>', 'Why?\n\nText'],
+    'answers in a list of questions': [
+      '<div class="x"><div>Why?</div><div hidden>One</div></div><div class="x"><div>How?</div><div hidden>Two</div></div>',
+      'Why?\n\nOne\n\nHow?\n\nTwo',
+    ],
+    'the whole of an excerpt': ['<p class="excerpt">One</p><p hidden>Two</p>', 'One\n\nTwo'],
     'a page that waits for its scripts': [
       '<div style="display:none"><h1>Title</h1><p>Text</p></div>',
       '# Title\n\nText',
     ],
     'joiners and flags': ['👩‍💻 🏴󠁧󠁢󠁳󠁣󠁴󠁿', '👩‍💻 🏴󠁧󠁢󠁳󠁣󠁴󠁿'],
   });
+});
+
+const sentences = '<p>A sentence that is long enough to count as the running text of a page.</p>'.repeat(20);
+
+test('keeps the next of a row of like sections', () => {
+  const { markdown, warnings } = convert(`<div class="plans">Seen</div><div class="plans" hidden>${sentences}</div>`);
+  expect(markdown).toContain('A sentence');
+  expect(warnings).toEqual([]);
+});
+
+test('warns when much running text is hidden, without repeating it', () => {
+  const { markdown, warnings } = convert(`<p>Seen</p><div hidden><div style="display:none">${sentences}</div></div>`);
+  expect(markdown).toBe('Seen\n');
+  expect(warnings).toEqual([expect.stringMatching(/^About 1400 characters of running text were left out/)]);
+  expect(warnings[0]).not.toContain('A sentence');
+});
+
+test('does not warn of a dialog, or of a small share', () => {
+  expect(convert(`<p>Seen</p><div class="cookie-modal" hidden>${sentences}</div>`).warnings).toEqual([]);
+  expect(convert(`${sentences.repeat(5)}<div hidden>${sentences}</div>`).warnings).toEqual([]);
 });

@@ -1,4 +1,4 @@
-import { prepend, setChildren, wrapChildren } from '../../tree/edit.js';
+import { become, prepend, setChildren, wrapChildren } from '../../tree/edit.js';
 import { createElement, createText, type Element } from '../../tree/nodes.js';
 import {
   childElements,
@@ -13,6 +13,7 @@ import { HEADINGS } from '../../tree/tags.js';
 import type { Survey } from './survey.js';
 
 const KIND = /(?:^|[\s_-])(note|tip|info|warning|caution|important|danger|hint|attention|deprecated)(?:$|[\s_-])/i;
+const KIND_ALONE = /^\s*(?:note|tip|warning|caution|important)\s*$/i;
 const TITLE = /title|heading|header|label/i;
 const MAX_TITLE_CHARS = 120;
 
@@ -22,7 +23,12 @@ function findTitle(box: Element): Element | undefined {
   for (let depth = 0; depth < 4; depth++) {
     const first = parent.children.find(hasText);
     if (first?.type !== 'element') return undefined;
-    const isNamed = classMatches(first, TITLE) || HEADINGS.has(first.name) || first.name === 'summary';
+    const isKind =
+      first.name === 'p' &&
+      first.children.length === 1 &&
+      first.children[0]?.type === 'text' &&
+      KIND_ALONE.test(first.children[0].value);
+    const isNamed = isKind || classMatches(first, TITLE) || HEADINGS.has(first.name) || first.name === 'summary';
     if (isNamed && shortText(first, MAX_TITLE_CHARS) !== undefined) return first;
     parent = first;
   }
@@ -68,9 +74,13 @@ function normalizeAdmonition(box: Element): void {
     'data-callout': callout,
     'data-type': dataType,
   } = box.attributes;
-  const kind = KIND.exec(`${type ?? callout ?? dataType ?? ''} ${classes}`)?.[1]?.toLowerCase();
+  const hints = `${type ?? callout ?? dataType ?? ''} ${classes}`;
+  // Some generators call every box a hint or a note, and name its kind next.
+  const kind = (KIND.exec(hints.replace(/hint|note/g, '')) ?? KIND.exec(hints))?.[1]?.toLowerCase();
   if (title) {
     if (title.name !== 'summary') {
+      for (const inner of findOutermost(title, ({ name }) => HEADINGS.has(name) || name === 'p'))
+        become(inner, 'span', [createText(' '), ...inner.children], inner.attributes);
       wrapChildren(title, 'strong');
       title.name = 'div';
     }

@@ -1,22 +1,28 @@
 /** What a class name suggests an element is. Each widget then checks the structure. */
 const PATTERNS = {
   tabList:
-    /^(?:.*[-_])?(?:tabs|tabbed-labels|nav-pills|tabs?[-_]*(?:list|nav|buttons|bar|headers?|titles|labels|menu|links))$|^tab$/,
-  tabPanel: /(?:^|[-_])tab(?:s|bed)?[-_]*(?:pane|panel|content|block|body)(?:$|[-_])|^tabitem/,
-  code: /^(?:codemirror-code|cm-content|view-lines|ace_text-layer|fragment|mermaid|highlight|hljs|shiki|sourcecode|syntaxhighlighter|prettyprint|programlisting|code|code-?block|code-snippet|react-code-lines|language-.+)$/,
-  math: /^(?:math|arithmatex|katex|math-(?:container|tex|inline|display|block)|js-(?:inline|display)-math|mwe-math-element|latex|tex|mathjax)$/,
+    /^(?:.*[-_]|code)?(?:tabs|tabbed-labels|nav-pills|tabs?[-_]*(?:list|nav|buttons|bar|headers?|titles|labels|menu|links|toolbar))$|^tab$/,
+  tabPanel: /(?:^|[-_])tab(?:s|bed)?[-_]*(?:pane|panel|content|block|body)(?:$|[-_])|^tabitem|^has-pivot$/,
+  code: /^(?:codemirror-code|cm-content|view-lines|ace_text-layer|fragment|mermaid|highlight|hljs|shiki|sourcecode|syntaxhighlighter|prettyprint|programlisting|ltx_lstlisting|code|code-?block|code-snippet|react-code-lines|language-.+)$/,
+  math: /^(?:math|arithmatex|katex|math-(?:container|tex|inline|display|block)|js-(?:inline|display)-math|mwe-math-element|latex(?:-rendered)?|tex|mathjax)$/,
   admonition:
-    /^(?:admonition(?:block)?|theme-admonition|markdown-alert|starlight-aside|custom-block|(?:[a-z]+-)?callout|notecard|alert|book-hint|hint|notice|note|tip|warning|caution|important|danger)$/,
+    /^(?:admonition(?:block)?|theme-admonition|markdown-alert|starlight-aside|custom-block|(?:[a-z]+-)?callout|notecard|awsdocs-note|alert|book-hint|hint|notice|note|tip|warning|caution|important|danger)$/,
   hidden: /^(?:hidden|d-none|is-hidden|u-hidden|hide|invisible|display-none)$/,
   readerOnly:
     /(?:^|[-_])(?:sr-only|visually-?hidden|screen-?reader(?:-text|-only)?|offscreen|show-for-sr|element-invisible)$/,
   furniture:
-    /^(?:mw-editsection|bbcodeblock-expandlink|viewcode-link|mw-cite-backlink|twoslash-popup-container|material-(?:icons|symbols)(?:-\w+)?|copybutton|zeroclipboard-container|mathjax_preview|line-numbers-(?:wrapper|rows))$/,
+    /^(?:mw-editsection|bbcodeblock-expandlink|viewcode-link|srclink|error-behind|playground-try|ltx_listing_data|only-dark|themed(?:component|image)--dark.*|mw-cite-backlink|twoslash-popup-container|material-(?:icons|symbols)(?:-\w+)?|copybutton|zeroclipboard-container|mathjax_preview|line-numbers-(?:wrapper|rows))$/,
   author:
-    /^(?:(?:comment|post|message|ipsentry|cauthorpane)[-_]+)?(?:author|user-?name(?:-coloured)?|creator|hnuser|poster|user-details)$/,
-  signature: /^sig$/,
+    /^(?:(?:comment|post|message|ipsentry|cauthorpane)[-_]+)?(?:author|(?:big)?user-?name(?:-coloured)?|creator|hnuser|poster|user-details)$/,
+  signature: /^(?:sig|(?:member|type)-signature|code-header|memname)$/,
+  sidenote: /^(?:ltx_note|sidenote|marginnote)$/,
+  divTable: /^(?:summary-table|ltx_tabular)$/,
+  itemMarker: /^(?:ltx_tag_item|fa-(?:check-)?square-o)$/,
+  status: /^icon-(?:deprecated|experimental|nonstandard)$/,
+  prompt: /^(?:prompt|jp-(?:in|out)putprompt)$/,
+  maskedAddress: /^__cf_email__$/,
   styled:
-    /^(?:line-through|strike(?:through)?|text-decoration-line-through|(?:d-)?block|(?:d-|inline-)?flex|grid|whitespace-pre-(?:wrap|line))$/,
+    /^(?:line-through|strike(?:through)?|text-decoration-line-through|(?:d-)?block|structfield|param-head|classifier|ltx_font_(?:bold|italic|typewriter)|(?:d-|inline-)?flex|grid|whitespace-pre-(?:wrap|line))$/,
 } as const;
 
 export type ClassKind = keyof typeof PATTERNS;

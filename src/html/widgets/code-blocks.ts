@@ -8,7 +8,7 @@ import type { Survey } from './survey.js';
 
 const EDITOR = /CodeMirror-code|cm-content|view-lines|ace_text-layer|react-code-lines/;
 /** Unlike "highlight" or "fragment", these are not also used for prose. */
-const SURELY_CODE = /code|hljs|shiki|syntax|prettyprint|programlisting/i;
+const SURELY_CODE = /code|hljs|shiki|syntax|prettyprint|programlisting|lstlisting/i;
 
 export const isPre = ({ name }: Element) => name === 'pre';
 const isInPre = (element: Element) => findAncestor(element, isPre) !== undefined;
@@ -96,10 +96,7 @@ export function findCodeBlocks({ found }: Survey): Element[] {
   const blocks = new Set(lineTables.filter((table) => !isInPre(table)));
   const isInBlock = (element: Element) =>
     findAncestor(element, (above) => isPre(above) || blocks.has(above)) !== undefined;
-  const preserved = found.inlineStyle.filter(
-    ({ name, attributes }) => name === 'div' && attributes.style?.includes('white-space'),
-  );
-  for (const element of [...found.code, ...found.codeElement, ...preserved]) {
+  for (const element of [...found.code, ...found.codeElement]) {
     if (element.parent?.name !== 'pre' && isCodeBlock(element) && !isInBlock(element)) blocks.add(element);
   }
   const outermost = [...found.pre.filter(isPre), ...blocks].filter((element) => !isInBlock(element));

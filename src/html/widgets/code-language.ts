@@ -33,14 +33,14 @@ const ATTRIBUTES = [
   'syntax',
 ];
 const PREFIXED =
-  /(?:^|\s)(?:(?:mw-highlight-|s-)?lang(?:uage)?[-:]|highlight-(?:source-|text-)?|brush:\s*|src-|sourceCode\s+)([a-z][\w+#.-]*)/gi;
+  /(?:^|\s)(?:(?:mw-highlight-|s-)?lang(?:uage)?[-:]|highlight-(?:source-|text-)?|brush:\s*|src-|hl-|ltx_lst_language_|sourceCode\s+(?!lang))([a-z][\w+#.-]*)/gi;
 
 /** The language that an element names: undefined if it names none, empty if it says there is none. */
 export function languageOf({ name, attributes }: Element, allowsBare: boolean): string | undefined {
   const classes = attributes.class ?? '';
   const prefixed = [...classes.matchAll(PREFIXED)]
     .map((match) => match[1] as string)
-    .find((word) => !/^(?:wrap|block|code|contain|line|numberSource|sourceCode|copy|with)/.test(word));
+    .find((word) => !/^(?:wrap|block|code|contain|line|id$|numberSource|sourceCode|copy|with)/.test(word));
   const bare = allowsBare
     ? [
         ...classes.split(/\s+/).map((word) => word.replace(/^(?:sp|gatsby-code|code)-/, '')),
@@ -50,7 +50,7 @@ export function languageOf({ name, attributes }: Element, allowsBare: boolean): 
   const language = (ATTRIBUTES.map((key) => attributes[key]).find(Boolean) ?? prefixed ?? bare)?.toLowerCase();
   return language !== undefined && NO_LANGUAGE.has(language)
     ? ''
-    : language?.replace(/^python3$/, 'python').replace(/^html-basic$/, 'html');
+    : language?.replace(/^i?python3?$/, 'python').replace(/^html-basic$/, 'html');
 }
 
 /** Whether a label says no more than the fence will. With no language known, any language's name does. */

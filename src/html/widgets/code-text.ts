@@ -1,10 +1,10 @@
 import type { Element, Node } from '../../tree/nodes.js';
-import { classMatches, hasText } from '../../tree/search.js';
+import { childElements, classMatches, hasText } from '../../tree/search.js';
 import { BLOCKS } from '../../tree/tags.js';
 
 const GUTTER =
-  /line[-_]?(?:no|num)|gutter|(?:^|[\s_-])(?:lnt?|gl|nums|ln-n|ln-numbers|(?:blob|ln|code)-num)(?:$|[\s_])/i;
-const LINE = /(?:^|\s)(?:(?:token|code|ec|cm|view|code-block|hljs)[-_]+)?line(?:\s|$)|giallo-l/;
+  /line[-_]?(?:no|num)|gutter|tag_listingline|(?:^|[\s_-])(?:lnt?|gl|nums|ln-n|ln-numbers|(?:blob|ln|code)-num)(?:$|[\s_])/i;
+const LINE = /(?:^|\s)(?:(?:token|code|ec|cm|view|code-block|hljs)[-_]+)?line(?:\s|$)|giallo-l|ltx_listingline/;
 const CONTROL = /(?:^|[\s_-])(?:copy(?:-?(?:button|btn|code))?|toolbar)(?:$|[\s_])/i;
 
 /** Whether its text is at most line numbers. */
@@ -36,9 +36,23 @@ export function isLine(element: Element): boolean {
   return element.attributes['data-line'] !== undefined || classMatches(element, LINE);
 }
 
+/** Medium splits a block into spans, each with an id, that its style sheet sets on lines of their own. */
+function isParagraph(span: Element): boolean {
+  const { parent } = span;
+  if (parent?.name !== 'pre' || span.attributes.id === undefined || parent.children.length > 200) return false;
+  return parent.children.every((child) => child.type === 'element' && child.attributes.id !== undefined);
+}
+
+function signOf(line: Element): string | undefined {
+  const marked = line.name === 'tr' ? (childElements(line).at(-1) ?? line) : line;
+  if (classMatches(marked, /(?:^|[\s-])(?:remove|del|deleted|deletion)(?:$|[\s-])/)) return '-';
+  return classMatches(marked, /(?:^|[\s-])(?:add|ins|inserted|addition)(?:$|[\s-])/) ? '+' : undefined;
+}
+
 const isControl = (element: Element) =>
   element.name === 'button' ||
   element.name === 'svg' ||
+  element.name === 'summary' ||
   (classMatches(element, CONTROL) &&
     !classMatches(element, /token|hljs-/) &&
     element.name !== 'code' &&
@@ -51,9 +65,19 @@ class CodeReader {
   /** A line element has ended. A newline that follows it in the source is the same line end. */
   private justEnded = false;
   private endedBlock = false;
+  /** The sign of each piece that starts a line which a style sheet shows as added or removed. */
+  private readonly signs = new Map<number, string>();
 
   get text(): string {
-    return this.pieces.join('').replaceAll('\xa0', ' ');
+    // Added lines alone are code as it should be. With removed ones among them, they make sense only as a diff.
+    const isDiff = [...this.signs.values()].includes('-');
+    const text = isDiff ? this.pieces.map((piece, index) => this.signAt(index) + piece) : this.pieces;
+    return text.join('').replaceAll('\xa0', ' ');
+  }
+
+  private signAt(index: number): string {
+    const startsLine = index === 0 || this.pieces[index - 1]?.endsWith('\n');
+    return this.signs.get(index) ?? (startsLine && this.pieces[index] !== '\n' ? ' ' : '');
   }
 
   private add(text: string): void {
@@ -93,11 +117,13 @@ class CodeReader {
     }
     if (name[0] === '#' || isGutter(element) || isControl(element)) return;
     const isBlock = BLOCKS.has(name) && name !== 'td';
-    const endsLine = isBlock || isLine(element);
+    const endsLine = isBlock || isLine(element) || isParagraph(element);
     if (isBlock && !this.atLineStart) this.endLine();
     if (endsLine) this.justEnded = false;
     const before = this.pieces.length;
     this.readChildren(element, preformatted);
+    const sign = endsLine ? signOf(element) : undefined;
+    if (sign && this.pieces.length > before && !this.pieces[before]?.startsWith(sign)) this.signs.set(before, sign);
     const isBlankLine =
       this.pieces.length === before &&
       (name === 'tr' ||

@@ -1,6 +1,6 @@
 import { become, discard, isDiscarded, setChildren, wrapChildren } from '../../tree/edit.js';
-import { createElement, createText, type Element } from '../../tree/nodes.js';
-import { childElements, classMatches, find, findAncestor, hasText, shortText } from '../../tree/search.js';
+import { append, createElement, createText, type Element, type Node } from '../../tree/nodes.js';
+import { childElements, classMatches, find, findAncestor, firstText, hasText, shortText } from '../../tree/search.js';
 import { HEADINGS } from '../../tree/tags.js';
 import { findCodeBlocks, isPre } from './code-blocks.js';
 import { isKnownLanguage, languageOf, namesLanguage } from './code-language.js';
@@ -13,6 +13,7 @@ const CODE_CLASS =
 const CONTROL_TEXT =
   /^(?:copy(?: (?:code|snippet|to clipboard))?|copied!?|copy\s*copied!?|(?:code: )?select all|view raw|expand|collapse|wrap)$/i;
 const FILE_NAME = /^[\w@~./\\[\]()+$-]*[./][\w[\]-]+$/;
+const CELL_NUMBER = /^(?:In|Out)? ?\[[\d *]*\]:?$/;
 const MAX_WRAPPERS = 5;
 const MAX_TITLE_CHARS = 120;
 const MAX_BAR_CHARS = 40;
@@ -66,7 +67,9 @@ function cleanTrimming(element: Element, language: string | undefined, inCodeFra
         !FILE_NAME.test(text)));
   const isFileName = /^[A-Z][a-z]+file$/.test(text);
   const isControl =
-    CONTROL_TEXT.test(text) || (inCodeFrame && (element.name === 'button' || element.name === 'textarea'));
+    CONTROL_TEXT.test(text) ||
+    (inCodeFrame &&
+      (element.name === 'button' || element.name === 'textarea' || element.attributes['aria-hidden'] === 'true'));
   if ((isBadge && !isFileName) || isControl || isGutter(element)) {
     discard(element);
     return isBadge && isKnownLanguage(text) ? text.toLowerCase() : undefined;
@@ -78,29 +81,34 @@ function cleanTrimming(element: Element, language: string | undefined, inCodeFra
 }
 
 function findLanguage(block: Element, wrappers: Element[]): string | undefined {
-  const inner = find(block, ({ name }) => name === 'code' || name === 'pre', 3);
-  for (const element of [...(inner ? [inner] : []), block, ...wrappers]) {
+  const inner = find(block, ({ name }) => name === 'code', 3) ?? find(block, isPre, 3);
+  for (const element of [...(inner?.parent ? [inner, inner.parent] : []), block, ...wrappers]) {
     const language = languageOf(element, element === inner || element === block || classMatches(element, CODE_CLASS));
     if (language !== undefined) return language;
   }
   return undefined;
 }
 
-/** Chat sites put a whole frame inside the `pre`: a bar with the language and buttons, then the `code`. */
-function dropInnerBar(pre: Element): void {
+/** Chat sites put a whole frame inside the `pre`: a bar with the language and buttons, then the `code`. Returns that language. */
+function dropInnerBar(pre: Element): string | undefined {
   const code = find(pre, ({ name }) => name === 'code', 4);
-  if (code?.parent?.name !== 'div' || isLine(code.parent)) return;
+  if (code?.parent?.name !== 'div' || isLine(code.parent)) return undefined;
+  let language: string | undefined;
   for (let inner = code; inner !== pre && inner.parent; inner = inner.parent) {
     for (const other of childElements(inner.parent)) {
       const isBar =
         other !== inner && other.name === 'div' && !isLine(other) && !find(other, ({ name }) => name === 'code');
-      if (isBar && inner.parent.children.length < 5 && shortText(other, MAX_BAR_CHARS)) discard(other);
+      if (!isBar || inner.parent.children.length > 4 || !shortText(other, MAX_BAR_CHARS)) continue;
+      const label = firstText(other)?.value.trim() ?? '';
+      if (isKnownLanguage(label)) language = label.toLowerCase();
+      discard(other);
     }
   }
+  return language;
 }
 
 function normalizeBlock(block: Element): void {
-  if (isPre(block)) dropInnerBar(block);
+  const barLanguage = isPre(block) ? dropInnerBar(block) : undefined;
   if (classMatches(block, /view-lines/)) {
     // Monaco reuses its line elements, and only their offsets give the order.
     const top = ({ attributes }: Element) => Number(/top: ?(\d+)/.exec(attributes.style ?? '')?.[1] ?? 0);
@@ -115,9 +123,14 @@ function normalizeBlock(block: Element): void {
     keepLineBreaks(block);
     return;
   }
+  // Quarto sets the file's name in a `pre` of its own.
+  if (block.parent && classMatches(block.parent, /filename-file/)) {
+    become(block, 'code', [createText(code.trim())]);
+    return;
+  }
   const wrappers = findWrappers(block);
   const frame = wrappers.findLastIndex((wrapper) => wrapper.name === 'figure' || classMatches(wrapper, CODE_CLASS));
-  let language = findLanguage(block, wrappers);
+  let language = findLanguage(block, wrappers) ?? barLanguage;
   for (const [level, wrapper] of wrappers.entries()) {
     for (const child of childElements(wrapper)) {
       if (child === (wrappers[level - 1] ?? block)) continue;
@@ -151,6 +164,33 @@ function normalizeBlock(block: Element): void {
   if (root.name !== 'pre') root.attributes['#widget'] ??= 'code';
 }
 
+/** Older RFCs are one `pre` a page, with their headings inside. Returns the blocks between those. */
+function splitAtHeadings(pre: Element): Element[] {
+  const levelOf = (node: Node) =>
+    node.type === 'element'
+      ? /^(?:span )?(h[1-6])(?: |$)/.exec(`${node.name} ${node.attributes.class}`)?.[1]
+      : undefined;
+  if (!isPre(pre) || !pre.children.some(levelOf)) return [pre];
+  const parts = [createElement('pre')];
+  for (const child of pre.children) {
+    const level = levelOf(child);
+    if (level && child.type === 'element') {
+      child.name = level;
+      parts.push(child, createElement('pre'));
+    } else append(parts.at(-1) as Element, child);
+  }
+  become(pre, 'div', parts.filter(hasText), { id: pre.attributes.id });
+  const blocks = childElements(pre).filter(isPre);
+  for (const { children } of blocks) {
+    const [first, last] = [children[0], children.at(-1)];
+    if (first?.type === 'text') first.value = first.value.replace(/^\n+/, '');
+    if (last?.type === 'text') last.value = last.value.trimEnd();
+  }
+  return blocks;
+}
+
 export function normalizeCode(survey: Survey): void {
-  for (const block of findCodeBlocks(survey)) if (!isDiscarded(block)) normalizeBlock(block);
+  // A notebook numbers its cells in the margin.
+  for (const prompt of survey.found.prompt) if (CELL_NUMBER.test(shortText(prompt, 16) ?? '')) discard(prompt);
+  for (const block of findCodeBlocks(survey).flatMap(splitAtHeadings)) if (!isDiscarded(block)) normalizeBlock(block);
 }

@@ -85,7 +85,8 @@ const HANDLERS: Record<string, (element: Element, survey: Survey) => void> = {
   details(element) {
     // A heading in a summary is already set off.
     const summary = find(element, ({ name }) => name === 'summary', 1);
-    if (summary && find(summary, ({ name }) => BLOCKS.has(name) && name !== 'div' && name !== 'p'))
+    if (summary && shortText(summary, 20) === 'Expand description') discard(summary);
+    else if (summary && find(summary, ({ name }) => BLOCKS.has(name) && name !== 'div' && name !== 'p'))
       summary.name = 'div';
   },
 };

@@ -1,5 +1,5 @@
-import { become, discard, wrapChildren } from '../../tree/edit.js';
-import type { Element, Node } from '../../tree/nodes.js';
+import { become, discard, setChildren, wrapChildren } from '../../tree/edit.js';
+import { createText, type Element } from '../../tree/nodes.js';
 import {
   childElements,
   classMatches,
@@ -7,11 +7,12 @@ import {
   find,
   findAncestor,
   findOutermost,
+  firstText,
   hasText,
   shortText,
 } from '../../tree/search.js';
 import { BLOCKS, HEADINGS } from '../../tree/tags.js';
-import { fragmentOf } from './fragments.js';
+import { decodeFragment, fragmentOf } from './fragments.js';
 import type { Survey } from './survey.js';
 
 const MARKER = /^[[(]?\s*((?:[a-z]+ )?\d{1,4}|[a-z]{1,2}|[*†‡§]{1,3})\s*[\])]?[.:]?$/i;
@@ -54,15 +55,6 @@ function noteAt(target: Element, { siblings }: Survey): Element | undefined {
   return isNote && !HEADINGS.has(note.name) && !find(note, ({ name }) => HEADINGS.has(name)) ? note : undefined;
 }
 
-function firstText(node: Node): Node | undefined {
-  if (node.type === 'text') return hasText(node) ? node : undefined;
-  for (const child of node.children) {
-    const text = firstText(child);
-    if (text) return text;
-  }
-  return undefined;
-}
-
 function startsWith(block: Element, inner: Element): boolean {
   const first = firstText(block);
   return first !== undefined && (contains(inner, first) || !hasText(inner));
@@ -81,7 +73,7 @@ function cleanNote(note: Element, marker: string, survey: Survey): void {
   }
   if (own) discard(own);
   const rest = firstText(note);
-  if (rest?.type === 'text')
+  if (rest)
     rest.value = rest.value.replace(
       own ? /^\s*[.:\]]\s/ : new RegExp(`^\\s*\\[?${marker.replace(/\W/g, '[$&]')}[.\\])]\\s`),
       '',
@@ -92,7 +84,19 @@ function cleanNote(note: Element, marker: string, survey: Survey): void {
   }
 }
 
+/** A note that stands in its sentence, for a style sheet to move to the margin, goes in brackets. */
+function normalizeSidenote(note: Element): void {
+  if (note.name !== 'span') return;
+  for (const mark of findOutermost(note, (inner) => classMatches(inner, /note[-_](?:mark|type|number)|tag_note/)))
+    discard(mark);
+  const first = firstText(note);
+  if (!first) return;
+  first.value = first.value.trimStart();
+  setChildren(note, [createText(' ('), ...note.children, createText(')')]);
+}
+
 export function normalizeFootnotes(survey: Survey): void {
+  for (const note of survey.found.sidenote) normalizeSidenote(note);
   const notes = new Map<Element, { label: string; marker: string }>();
   const notesByTarget = new Map<Element, Element | undefined>();
   const labels = new Set<string>();
@@ -105,7 +109,8 @@ export function normalizeFootnotes(survey: Survey): void {
   };
   for (const link of survey.found.fragmentLink) {
     const marker = link.name === 'a' && isReference(link) ? markerOf(link) : undefined;
-    const target = marker && survey.ids.get(fragmentOf(link, survey) ?? '');
+    // The link may spell this page's address in another way. That its note is here settles it.
+    const target = marker && survey.ids.get(decodeFragment(link.attributes.href ?? ''));
     // A reference that has been seen is no note: this link is the note's way back to it.
     if (!marker || !target || (target.name[0] === '#' && !notesByTarget.has(target))) continue;
     if (!notesByTarget.has(target)) notesByTarget.set(target, noteAt(target, survey));

@@ -1,13 +1,13 @@
-import { become, discard, wrapChildren } from '../../tree/edit.js';
+import { become, discard } from '../../tree/edit.js';
 import { append, createElement, type Element } from '../../tree/nodes.js';
-import { classMatches, find, findAncestor, findOutermost, hasText, shortText } from '../../tree/search.js';
+import { classMatches, find, findAncestor, hasText, shortText } from '../../tree/search.js';
 import { BLOCKS, HEADINGS } from '../../tree/tags.js';
 import { fragmentOf } from './fragments.js';
 import type { Survey } from './survey.js';
 
-const PERMALINK_MARK = /^[\s\u200b\ue000-\uf8ff]*(?:[¶#§🔗⚓∞]\ufe0f?)?\s*$/u;
+const PERMALINK_MARK = /^[\s\u200b\ue000-\uf8ff]*(?:[¶#§🔗⚓∞◆]\ufe0f?)?\s*$/u;
 const PERMALINK_WORDS =
-  /^(?:permalink|anchor|link|copy link|(?:direct |permanent )?link (?:to|for) .*|section titled .*)$/i;
+  /^(?:permalink|anchor|link|top|copy link|(?:direct |permanent )?link (?:to|for) .*|section titled .*)$/i;
 const PERMALINK_CLASS = /headerlink|permalink|anchor|hash-link|heading-link/i;
 
 const MAX_HEADING_CHARS = 150;
@@ -40,14 +40,6 @@ function normalizeLink(link: Element, survey: Survey): void {
   if (!survey.ids.has(fragment)) link.attributes.name ??= fragment;
 }
 
-/** Sphinx sets an API's signature in styled spans. It is code. */
-function normalizeSignature(term: Element): void {
-  if (term.name !== 'dt') return;
-  for (const link of findOutermost(term, ({ name }) => name === 'a')) link.attributes.href = undefined;
-  const [first] = wrapChildren(term, 'code').children;
-  if (first?.type === 'text') first.value = first.value.trimStart();
-}
-
 /** A heading whose end tag was left out holds all that follows it. It ends at the first block after its text. */
 function endOpenHeading(heading: Element): void {
   const { name, attributes, children } = heading;
@@ -65,5 +57,4 @@ export function normalizeHeadings(survey: Survey): void {
   }
   for (const link of found.fragmentLink) if (link.name === 'a') normalizeLink(link, survey);
   for (const heading of found.heading) if (isHeading(heading)) endOpenHeading(heading);
-  for (const term of found.signature) normalizeSignature(term);
 }

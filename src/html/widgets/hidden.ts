@@ -1,78 +1,108 @@
-import { discard, setChildren } from '../../tree/edit.js';
+import { discard, isDiscarded, setChildren } from '../../tree/edit.js';
 import type { Element } from '../../tree/nodes.js';
-import { classMatches, find, findOutermost, hasText } from '../../tree/search.js';
-import { canBeRevealed, createWholePageTest } from './revealed.js';
+import { classMatches, findAncestor, findOutermost, hasClass, shortText, type Test } from '../../tree/search.js';
+import { concealmentOf } from './invisible-styles.js';
+import { canBeRevealed } from './revealed.js';
+import { Sizes } from './sizes.js';
 import type { Survey } from './survey.js';
 
-const MAY_HIDE = /none|hidden|collapse|transparent|opacity|font|clip|scale|-\d{3}|color/i;
-const ZERO = /^0*\.?0+(?:[a-z]+|%)?$/;
-const TINY = /^(?:0*\.?0+[a-z%]*|(?:0?\.\d+|1)p[xt]|0?\.0\d*r?em)$/;
-const FAR_OFF = /^-(?:\d{4,}|999)(?:\.\d+)?[a-z]+$|^-\d{3}(?:r?em|vw)$/;
-
-/** Shown at some screen width, on hover, or in print. */
+/** Shown at some screen width, on hover, or in print. What only a dark theme shows has a light twin. */
 const SHOWN_SOMETIMES =
-  /:!?(?:block|flex|grid|inline|table|contents|visible|not-sr-only|list-item)|\bd-(?:sm|md|lg|xl|xxl|print)-(?!none)/;
-const ENTERS_LATER = /\b(?:wow|aos)\b|fade|anim|reveal|transition|lazy|framer/i;
+  /(?<!(?:^|\s)dark):!?(?:block|flex|grid|inline|table|contents|visible|not-sr-only|list-item)|\bd-(?:sm|md|lg|xl|xxl|print)-(?!none)/;
+const ENTERS_LATER = /\b(?:wow|aos)\b|fade|anim|reveal|transition|lazy|framer|^data-w-id$/i;
+const MOVES = /(?:^|[;\s])(?:transform|transition|animation(?:-name)?|will-change|filter)\s*:/i;
+/** What a page keeps at hand apart from its content. */
+const OVERLAY = /dialog|modal|popup|popover|overlay|drawer|cookie|consent|tooltip|nav|menu|form|footer|header/i;
+/** A planted paragraph has few elements, however long it is. */
+const MIN_PAGE_ELEMENTS = 100;
+const [MIN_VIEW_ELEMENTS, MIN_VIEW_CHARS] = [8, 150];
+/** Hidden running text is worth a warning from this length, and this share of the page's. */
+const [MIN_WARNED_CHARS, MIN_WARNED_SHARE] = [1000, 0.2];
 
-function parseStyle(style: string): Map<string, string> {
-  const declarations = new Map<string, string>();
-  for (const declaration of style
-    .toLowerCase()
-    .replace(/\/\*.*?(?:\*\/|$)/gs, '')
-    .split(';')) {
-    const colon = declaration.indexOf(':');
-    if (colon < 0) continue;
-    const [property, value] = [declaration.slice(0, colon).trim(), declaration.slice(colon + 1)];
-    declarations.set(property, value.replace(/! *important/, '').trim());
+const isOverlay = ({ name, attributes }: Element) =>
+  OVERLAY.test(`${name} ${attributes.role} ${attributes.class} ${attributes.id}`);
+const isVisibleAgain: Test = ({ attributes }) => /visibility\s*:\s*visible/.test(attributes.style ?? '');
+const mayRestyle: Test = ({ name, attributes }) =>
+  name === 'img' || attributes.class !== undefined || /font|color/.test(attributes.style ?? '');
+
+/** Decides on each hidden element, and counts the running text that goes. */
+class HiddenContent {
+  private readonly survey: Survey;
+  private readonly sizes = new Sizes();
+  private readonly titles: number;
+  private droppedProse = 0;
+
+  constructor(survey: Survey) {
+    this.survey = survey;
+    this.titles = survey.found.heading.filter(({ name }) => name === 'h1').length;
   }
-  return declarations;
-}
 
-/** Entrance animations start from invisible. */
-function entersLater(element: Element, style: Map<string, string>): boolean {
-  if (['transform', 'transition', 'animation', 'animation-name', 'will-change', 'filter'].some((key) => style.has(key)))
-    return true;
-  if (Object.keys(element.attributes).some((key) => key === 'data-w-id' || ENTERS_LATER.test(key))) return true;
-  return (
-    classMatches(element, ENTERS_LATER) ||
-    element.name === 'img' ||
-    !!find(element, ({ name }) => /^(?:h[1-3]|img)$/.test(name))
-  );
-}
-
-function normalizeColor(color = ''): string {
-  const named = color
-    .replace(/\s/g, '')
-    .replace(/^(?:white|rgb\(255,255,255\))$/, '#fff')
-    .replace(/^(?:black|rgb\(0,0,0\))$/, '#000');
-  return named.replace(/^#(.)\1(.)\2(.)\3$/, '#$1$2$3');
-}
-
-function isOutOfSight(style: Map<string, string>): boolean {
-  const value = (property: string) => style.get(property) ?? '';
-  if (['left', 'top', 'right', 'text-indent', 'margin-left'].some((side) => FAR_OFF.test(value(side)))) return true;
-  // A box of no height but with padding keeps the shape of an embedded video or picture.
-  const isFlat = ['height', 'max-height', 'width', 'max-width'].some((size) => TINY.test(value(size)));
-  if (isFlat && value('overflow') === 'hidden' && !style.has('padding-bottom') && !style.has('padding-top'))
-    return true;
-  return (
-    /^rect\((?:[01](?:px)?[ ,]*){4}\)$/.test(value('clip')) ||
-    /^inset\((?:50|100)%\)$/.test(value('clip-path')) ||
-    value('transform') === 'scale(0)'
-  );
-}
-
-/** Whether its own text cannot be made out. Descendants may set another size or colour. */
-function isIllegible(element: Element, style: Map<string, string>): boolean {
-  if (TINY.test(style.get('font-size') ?? style.get('font')?.split(/[ /]/)[0] ?? '')) return true;
-  const color = normalizeColor(style.get('color'));
-  const background = style.get('background-color') ?? style.get('background');
-  const isClear = color === 'transparent' || /^rgba\(.*,0\)$/.test(color);
-  if (isClear)
+  /** Some sites hide their content until scripts have loaded: it has the page's only title, or most of its text. */
+  isWholePage(element: Element): boolean {
+    const { characters, elements, hasTitle, hasMain } = this.sizes.of(element);
+    const hasOnlyTitle = hasTitle && this.titles === 1;
+    if (elements < 3 || (!hasOnlyTitle && !hasMain && elements < MIN_PAGE_ELEMENTS)) return false;
     return (
-      element.name !== 'img' && !/clip|gradient|stroke/.test(`${element.attributes.style} ${element.attributes.class}`)
+      characters > this.sizes.of(this.survey.page.body).characters * (hasOnlyTitle ? 0.05 : 0.5) &&
+      !/nav|menu/i.test(`${element.name} ${element.attributes.class}`)
     );
-  return color !== '' && color !== 'inherit' && color !== 'initial' && color === normalizeColor(background);
+  }
+
+  hasText(element: Element): boolean {
+    return this.sizes.of(element).characters > 0;
+  }
+
+  /** Entrance animations start from invisible. */
+  entersLater(element: Element): boolean {
+    return (
+      MOVES.test(element.attributes.style ?? '') ||
+      Object.keys(element.attributes).some((key) => ENTERS_LATER.test(key)) ||
+      classMatches(element, ENTERS_LATER) ||
+      this.sizes.of(element).hasFeature
+    );
+  }
+
+  /** Sliders, filters and switches show one of a row of like sections at a time. */
+  private isAnotherView(element: Element): boolean {
+    const [kind] = element.attributes.class?.trim().split(/\s+/, 1) ?? [];
+    const { elements, characters } = this.sizes.of(element);
+    if (!kind || elements < MIN_VIEW_ELEMENTS || characters < MIN_VIEW_CHARS || isOverlay(element)) return false;
+    if (this.survey.classes.kindsOf(kind).length > 0 || findAncestor(element, isOverlay, 3)) return false;
+    const before = this.survey.siblings.beside(element, -1);
+    return before?.name === element.name && hasClass(before, kind);
+  }
+
+  /** Drops an element unless a reader can come to see it. Descendants that pass `survives` stay. */
+  hide(element: Element, survives?: Test): void {
+    if (isDiscarded(element) || canBeRevealed(element, this.survey)) return;
+    if (this.isWholePage(element) || this.isAnotherView(element)) return;
+    const survivors = survives ? findOutermost(element, survives) : [];
+    if (survivors.length > 0) {
+      setChildren(element, survivors);
+      return;
+    }
+    const { prose } = this.sizes.of(element);
+    if (prose > 0 && !isOverlay(element) && !findAncestor(element, isDiscarded) && !findAncestor(element, isOverlay, 3))
+      this.droppedProse += prose;
+    discard(element);
+  }
+
+  warn(): void {
+    if (this.droppedProse < MIN_WARNED_CHARS) return;
+    const kept = new Sizes().of(this.survey.page.body).prose;
+    if (this.droppedProse < MIN_WARNED_SHARE * (kept + this.droppedProse)) return;
+    this.survey.warnings.push(
+      `About ${Math.round(this.droppedProse / 100) * 100} characters of running text were left out because the page hides them. Its scripts may show them: if something is missing, read it with render "always".`,
+    );
+  }
+}
+
+/** A layout for another screen width repeats its neighbour. */
+function repeatsNeighbour(element: Element, { siblings }: Survey): boolean {
+  const text = shortText(element, 300);
+  const isTwin = (near: Element | undefined) =>
+    near !== undefined && classMatches(near, /:hidden|\bd-\w+-none/) && shortText(near, 300) === text;
+  return !!text && (isTwin(siblings.beside(element, -1)) || isTwin(siblings.beside(element, 1)));
 }
 
 /** Drops what no reader can see or reveal. */
@@ -82,46 +112,25 @@ export function dropHidden(survey: Survey): void {
     const href = link.attributes.href ?? '';
     if (href[0] === '#') survey.controlledIds.add(href.slice(1));
   }
-  const isWholePage = createWholePageTest(survey);
-  const hide = (element: Element, survivors: Element[] = []) => {
-    if (canBeRevealed(element, survey) || isWholePage(element)) return;
-    if (survivors.length > 0) setChildren(element, survivors);
-    else discard(element);
-  };
-
+  const content = new HiddenContent(survey);
   for (const element of found.hidden) {
     const { name, attributes } = element;
     const isShown =
       classMatches(element, SHOWN_SOMETIMES) || /display\s*:\s*(?:block|flex|inline)/.test(attributes.style ?? '');
-    if (!isShown && !(name === 'dialog' && attributes.open !== undefined)) hide(element);
+    if (isShown && repeatsNeighbour(element, survey)) discard(element);
+    else if (!isShown && !(name === 'dialog' && attributes.open !== undefined)) content.hide(element);
   }
   for (const element of found.furniture) if (element.attributes['#shown'] === undefined) discard(element);
   for (const element of found.readerOnly) {
-    if (
-      element.attributes['#shown'] === undefined &&
-      !classMatches(element, /(?:sm|md|lg):not-sr-only/) &&
-      !isWholePage(element)
-    )
-      discard(element);
+    const isShown = element.attributes['#shown'] !== undefined || classMatches(element, /(?:sm|md|lg):not-sr-only/);
+    // A sign spells out what the layout shows, such as a fraction's bar.
+    if (!isShown && !/^[/⁄+]$/.test(shortText(element, 1) ?? '') && !content.isWholePage(element)) discard(element);
   }
   for (const element of found.inlineStyle) {
-    const source = element.attributes.style;
-    // Highlighters put a colour on every token, so a lone colour is passed over without parsing.
-    if (!source || !MAY_HIDE.test(source) || /^color: ?#\w+;?$/.test(source)) continue;
-    const style = parseStyle(source);
-    const isInvisible =
-      /^(?:hidden|collapse)$/.test(style.get('visibility') ?? '') || ZERO.test(style.get('opacity') ?? '');
-    if (style.get('display') === 'none' || style.get('content-visibility') === 'hidden' || isOutOfSight(style))
-      hide(element);
-    else if (isInvisible && !entersLater(element, style)) {
-      hide(
-        element,
-        findOutermost(element, (inner) => /visibility\s*:\s*visible/.test(inner.attributes.style ?? '')),
-      );
-    } else if (isIllegible(element, style) && hasText(element)) {
-      const mayRestyle = ({ name, attributes }: Element) =>
-        name === 'img' || attributes.class !== undefined || /font|color/.test(attributes.style ?? '');
-      hide(element, findOutermost(element, mayRestyle));
-    }
+    const concealment = concealmentOf(element);
+    if (concealment === 'removed') content.hide(element);
+    else if (concealment === 'invisible' && !content.entersLater(element)) content.hide(element, isVisibleAgain);
+    else if (concealment === 'illegible' && content.hasText(element)) content.hide(element, mayRestyle);
   }
+  content.warn();
 }

@@ -1,6 +1,6 @@
 import { becomeText, setChildren } from '../../tree/edit.js';
 import { createText, type Element, type Node, textOf } from '../../tree/nodes.js';
-import { find, findOutermost, hasText } from '../../tree/search.js';
+import { find, findOutermost, hasText, shortText } from '../../tree/search.js';
 import { cellsOf, rowsOf } from '../../tree/tables.js';
 import type { Survey } from './survey.js';
 
@@ -59,8 +59,15 @@ function labelCell(cell: Element, { classes }: Survey): void {
   if (label) setChildren(cell, [createText(label)]);
 }
 
-/** A cell that shows only an icon gets the icon's label, or a tick or cross that its class names. */
-export function labelIconCells(survey: Survey): void {
+/**
+ * A cell that shows only an icon gets the icon's label, or a tick or cross that its class names. So does an icon that
+ * gives the status of an API.
+ */
+export function labelIcons(survey: Survey): void {
+  for (const icon of survey.found.status) {
+    const label = shortText(icon, 40) || labelOf(icon);
+    if (label) becomeText(icon, ` (${label})`);
+  }
   for (const table of survey.found.table) {
     if (table.name !== 'table' || table.attributes.role === 'presentation') continue;
     for (const row of rowsOf(table)) for (const cell of cellsOf(row)) labelCell(cell, survey);

@@ -1,7 +1,8 @@
 import { become, discard, setChildren } from '../../tree/edit.js';
 import { createElement, createText, type Element, type Node, textOf } from '../../tree/nodes.js';
-import { classMatches, find, findAncestor } from '../../tree/search.js';
+import { classMatches, find, findAncestor, hasClass } from '../../tree/search.js';
 import { parseHtml } from '../parse.js';
+import { texOfKatex } from './katex.js';
 import { texOfDrawing, texOfMathml } from './mathml.js';
 import type { Survey } from './survey.js';
 
@@ -17,7 +18,10 @@ const LOOKS_LIKE_TEX = /\\[a-zA-Z]{2,}|[_^]\{|\w\^\w|(?:^|[^\w])[a-zA-Z]_\w(?!\w
 const BREAK = '\0';
 
 function createMath(source: string, display: boolean): Element {
-  const tex = source.trim().replace(/^\{\\(?:display|text)style\s([\s\S]*)\}$/, '$1');
+  const tex = source
+    .trim()
+    .replace(/^\{\\(?:display|text)style\s([\s\S]*)\}$/, '$1')
+    .replace(/^\\displaystyle(?![a-z])\s*/i, '');
   return createElement('#math', display ? { display: '' } : {}, [createText(tex)]);
 }
 
@@ -64,6 +68,17 @@ function normalizeElement(element: Element): void {
   }
 }
 
+/** Substack keeps the TeX in a JSON attribute, and leaves the element empty. */
+function expressionOf({ attributes }: Element): string | undefined {
+  if (!attributes['data-attrs']) return undefined;
+  try {
+    const { persistentExpression } = JSON.parse(attributes['data-attrs']);
+    return typeof persistentExpression === 'string' ? persistentExpression : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** An element that a generator marked as math, with TeX as its text, its attribute or its picture's `alt`. */
 function normalizeSource(element: Element): boolean {
   const { name, attributes } = element;
@@ -78,7 +93,11 @@ function normalizeSource(element: Element): boolean {
   const picture =
     name === 'img' ? element : text === '' ? find(element, (inner) => inner.name === 'img', 2) : undefined;
   const given =
-    attributes['data-tex'] ?? attributes['data-latex'] ?? attributes['data-math'] ?? picture?.attributes.alt;
+    attributes['data-tex'] ??
+    attributes['data-latex'] ??
+    attributes['data-math'] ??
+    expressionOf(element) ??
+    picture?.attributes.alt;
   const source = given?.trim() || text;
   const match = DELIMITED.exec(source);
   const isBare =
@@ -93,6 +112,15 @@ function normalizeSource(element: Element): boolean {
   const tag = number ? /[\w.]+/.exec(textOf(number))?.[0] : undefined;
   if (picture && picture !== element) discard(picture);
   becomeMath(element, tag ? `${tex} \\tag{${tag}}` : tex, match ? (match[1] ?? match[4]) === undefined : isBlock);
+  return true;
+}
+
+/** KaTeX can be set to write only what it draws. */
+function normalizeDrawing(element: Element): boolean {
+  const drawing = find(element, (inner) => hasClass(inner, 'katex-html'), 1);
+  const { parent } = element;
+  if (!drawing || !parent) return false;
+  becomeMath(element, texOfKatex(drawing), hasClass(parent, 'katex-display'));
   return true;
 }
 
@@ -149,7 +177,7 @@ export function normalizeMath(survey: Survey): void {
   const { found } = survey;
   for (const script of found.mathScript) normalizeScript(script, survey);
   for (const element of found.mathElement) normalizeElement(element);
-  for (const element of found.math) normalizeSource(element);
+  for (const element of found.math) if (!normalizeDrawing(element)) normalizeSource(element);
   const withTex = found.texParent.filter((parent) => normalizeRawTex(parent, survey.loadsTex));
   // Where some formulas are beyond doubt, plain ones such as `$n$` are formulas too.
   if (!survey.loadsTex && withTex.length > 1) for (const parent of found.texParent) normalizeRawTex(parent, true);

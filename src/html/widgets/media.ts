@@ -1,6 +1,6 @@
-import { become, becomeText, discard } from '../../tree/edit.js';
+import { become, becomeText, discard, setChildren } from '../../tree/edit.js';
 import { createElement, createText, type Element, textOf } from '../../tree/nodes.js';
-import { classMatches, find, findOutermost, hasText, shortText } from '../../tree/search.js';
+import { classMatches, find, findAncestor, findOutermost, hasClass, hasText, shortText } from '../../tree/search.js';
 import { isSmall } from './icons.js';
 import type { Survey } from './survey.js';
 
@@ -18,6 +18,7 @@ const LAZY_SOURCES = [
 const SOURCE_SETS = ['data-srcset', 'data-lazy-srcset', 'srcset'];
 const PLACEHOLDER =
   /^\s*(?:data:|blob:|about:|#|$)|(?:^|[/_-])(?:blank|spacer|pixel|transparent|placeholder|lazy|loading|1x1|clear|grey)(?:[_-]\w+)?\.(?:gif|png|svg)(?:$|\?)/i;
+const PICTURE_FILE = /\.(?:png|jpe?g|gif|webp|avif|svg)(?:$|[?#])/i;
 const DECORATION = /(?:^|[\s_-])(?:icon|avatar|gravatar|spinner|favicon)(?:$|[\s_])/i;
 const MAX_DECORATION_PIXELS = 32;
 const ASKS_FOR_SCRIPTS = /(?:enabl|disabl|activ|aktiv|requir|need|turn|support|without|allow|有効|启用|включ)/i;
@@ -42,6 +43,16 @@ function sourceOf({ attributes, parent }: Element): string | undefined {
     .find(isReal);
 }
 
+/** A link from a picture to the same picture, at any size, would give a long address twice. */
+function unlinkEnlargement(image: Element): void {
+  const link = findAncestor(image, ({ name }) => name === 'a', 4);
+  const href = link?.attributes.href;
+  if (!link || !href || (href !== image.attributes.src && !PICTURE_FILE.test(href))) return;
+  // Discourse adds the file's name and size, which show on hover.
+  if (hasClass(link, 'lightbox') && image.parent === link) setChildren(link, [image]);
+  if (shortText(link, 0) === '') link.attributes.href = undefined;
+}
+
 function normalizeImage(image: Element): void {
   const { attributes, parent } = image;
   const alt = attributes.alt?.trim() ?? '';
@@ -52,8 +63,10 @@ function normalizeImage(image: Element): void {
       /^(?:\p{Extended_Pictographic}|[\u200d\ufe0f]|\p{Emoji_Modifier})+$/u.test(alt));
   const src = sourceOf(image);
   const isStandIn = src !== attributes.src && attributes.width === '1';
+  const isSpacer = attributes.height === '1' || attributes.width === '1';
   if (isEmoji) becomeText(image, alt);
-  else if ((isSmall(image, MAX_DECORATION_PIXELS) && !isStandIn) || classMatches(image, DECORATION)) {
+  else if (src?.endsWith('#gh-dark-mode-only')) discard(image);
+  else if (((isSpacer || isSmall(image, MAX_DECORATION_PIXELS)) && !isStandIn) || classMatches(image, DECORATION)) {
     // In a sentence, an icon stands for a word.
     const isWord = alt !== '' && parent?.name === 'p' && parent.children[0] !== image;
     if (isWord) becomeText(image, alt);
@@ -61,6 +74,7 @@ function normalizeImage(image: Element): void {
   } else {
     become(image, 'img', [], attributes);
     attributes.src = src;
+    if (src) unlinkEnlargement(image);
   }
 }
 
@@ -138,7 +152,6 @@ const HANDLERS: Record<string, (element: Element, survey: Survey) => void> = {
   video: normalizeEmbed,
   audio: normalizeEmbed,
   canvas: discard,
-  noscript: normalizeNoscript,
   figure(figure) {
     figure.attributes['#widget'] ??= 'figure';
   },
@@ -146,5 +159,6 @@ const HANDLERS: Record<string, (element: Element, survey: Survey) => void> = {
 
 export function normalizeMedia(survey: Survey): void {
   for (const image of survey.found.image) if (image.name === 'img' || image.name === 'amp-img') normalizeImage(image);
+  for (const element of survey.found.noscript) if (element.name === 'noscript') normalizeNoscript(element, survey);
   for (const element of survey.found.media) HANDLERS[element.name]?.(element, survey);
 }

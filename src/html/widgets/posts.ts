@@ -5,20 +5,29 @@ import { BLOCKS, HEADINGS } from '../../tree/tags.js';
 import type { Survey } from './survey.js';
 
 const POST =
-  /(?:^|\s)(?:(?:crawler|topic|forum)-post|post|comment|message|answer|question|comtr|reply|postbit\w*|postcontainer|ipsComment|ipsEntry|timeline-comment|ItemComment)(?:\s|$)/;
+  /(?:^|\s)(?:(?:crawler|topic|forum)-post|post|comment|message|answer|question|comtr|reply|postbit\w*|post_?(?:container|wrapper)|ipsComment|ipsEntry|timeline-comment|ItemComment)(?:\s|$)/;
 const MAX_NAME_CHARS = 60;
 const MAX_BYLINE_CHARS = 160;
 const MAX_CARD_CHARS = 400;
 
 const isPost = (element: Element) =>
   classMatches(element, POST) ||
+  /^(?:post|comment|msg)[-_]?\d+$/.test(element.attributes.id ?? '') ||
   /Comment|Answer|Question|DiscussionForumPosting/.test(element.attributes.itemtype ?? '');
 
 /** Reddit names the author in an attribute of its own element. */
 function nameFromAttribute(post: Element): void {
   const { author } = post.attributes;
-  if (!author || find(post, (inner) => inner.name === 'a' && shortText(inner, MAX_NAME_CHARS) === author, 8)) return;
-  prepend(post, createElement('p', { '#widget': 'post-header' }, [createElement('strong', {}, [createText(author)])]));
+  if (!author) return;
+  const link = find(post, (inner) => inner.name === 'a' && shortText(inner, MAX_NAME_CHARS) === author, 8);
+  const header = link && findAncestor(link, ({ name }) => BLOCKS.has(name), 6);
+  if (link) wrapChildren(link, 'b');
+  if (header && shortText(header, MAX_BYLINE_CHARS)) header.attributes['#widget'] ??= 'post-header';
+  if (!link)
+    prepend(
+      post,
+      createElement('p', { '#widget': 'post-header' }, [createElement('strong', {}, [createText(author)])]),
+    );
 }
 
 /** Sets each post's author in bold, and marks the line that holds it. One post alone is an article, not a thread. */

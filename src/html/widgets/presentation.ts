@@ -1,9 +1,11 @@
-import { isDiscarded, setChildren, wrapChildren } from '../../tree/edit.js';
+import { become, isDiscarded, prepend, setChildren, wrapChildren } from '../../tree/edit.js';
 import { createElement, createText, type Element, type Node } from '../../tree/nodes.js';
-import { classMatches, findAncestor, hasClass } from '../../tree/search.js';
+import { childElements, classMatches, findAncestor, hasClass, shortText } from '../../tree/search.js';
 import type { Survey } from './survey.js';
 
 const MATTERS = /line-through|font-weight|font-style|display|white-space|vertical-align/;
+const FONTS: Record<string, string> = { bold: 'b', italic: 'i', typewriter: 'code' };
+const MAX_ROW_CHARS = 200;
 const CODE = /^(?:pre|code|#math)$/;
 
 /** For an element whose newlines a browser shows. */
@@ -32,6 +34,7 @@ function edgeText(node: Node, side: 0 | -1): string {
 
 /** Whether two elements that touch are separate phrases, set apart by a style sheet, or parts of one word. */
 function areSeparate(left: Element, right: Element): boolean {
+  if (left.name === 'kbd' && right.name === 'kbd') return true;
   const seam = `${edgeText(left, -1).slice(-2)}\0${edgeText(right, 0).slice(0, 2)}`;
   const areLinks = left.name === 'a' && right.name === 'a' && left.attributes.href !== right.attributes.href;
   if (areLinks && (right.attributes.class !== undefined || !/\p{Ll}\0\p{Ll}/u.test(seam))) return true;
@@ -72,7 +75,24 @@ function applyStyle(element: Element, style: string): void {
   if (/display:\s*block/.test(style)) element.name = 'div';
 }
 
-function applyClasses(element: Element): void {
+/** Blocks that a style sheet sets side by side, such as a parameter's name, type and default. */
+function joinBlocks(row: Element): void {
+  for (const child of childElements(row)) {
+    if (child.name !== 'div') continue;
+    joinBlocks(child);
+    become(child, 'span', [...child.children, createText(' ')], child.attributes);
+  }
+}
+
+function applyClasses(element: Element, { siblings }: Survey): void {
+  // Docutils leaves the colon between a term and its type to the style sheet.
+  if (element.parent?.name === 'dt' && hasClass(element, 'classifier')) {
+    const before = siblings.beside(element, -1);
+    if (!before || !hasClass(before, 'classifier-delimiter')) prepend(element, createText(': '));
+  }
+  if (hasClass(element, 'param-head') && shortText(element, MAX_ROW_CHARS)) joinBlocks(element);
+  const font = FONTS[/ltx_font_(bold|italic|typewriter)/.exec(element.attributes.class ?? '')?.[1] ?? ''];
+  if (font && element.name === 'span') wrapChildren(element, font);
   if (classMatches(element, /(?:^|\s)(?:(?:text-decoration-)?line-through|strike(?:through)?)(?:\s|$)/))
     wrapChildren(element, 'del');
   if (
@@ -81,15 +101,17 @@ function applyClasses(element: Element): void {
   )
     keepLineBreaks(element);
   if (classMatches(element, /(?:^|[\s-])(?:flex|grid)(?:\s|$)/)) separateChildren(element, true);
-  if (element.name === 'span' && (hasClass(element, 'block') || hasClass(element, 'd-block'))) element.name = 'div';
+  if (element.name === 'span' && classMatches(element, /(?:^|\s)(?:(?:d-)?block|structfield)(?:\s|$)/))
+    element.name = 'div';
 }
 
 /** Carries over what styles say about meaning: strike-through, emphasis, line breaks and gaps between phrases. */
-export function applyPresentation({ found }: Survey): void {
+export function applyPresentation(survey: Survey): void {
+  const { found } = survey;
   const isProse = (element: Element) =>
     element.name[0] !== '#' && !CODE.test(element.name) && !findAncestor(element, ({ name }) => CODE.test(name), 4);
   for (const parent of found.crowded) if (isProse(parent)) separateChildren(parent, false);
-  for (const element of found.styled) if (isProse(element)) applyClasses(element);
+  for (const element of found.styled) if (isProse(element)) applyClasses(element, survey);
   for (const element of found.inlineStyle) {
     const { style } = element.attributes;
     if (style && MATTERS.test(style) && isProse(element)) applyStyle(element, style);

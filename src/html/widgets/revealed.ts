@@ -1,11 +1,12 @@
-import type { Element, Node } from '../../tree/nodes.js';
+import type { Element } from '../../tree/nodes.js';
 import { classMatches, find, shortText } from '../../tree/search.js';
 import type { Survey } from './survey.js';
 
 const COLLAPSIBLE =
-  /accordion|collaps|spoiler|answer|faq|expand|(?:read|show|see|view)[-_]?more|more[-_]?(?:text|content|info)|toggle|disclosure|carousel|slide|tab[-_]?(?:pane|content)|transcript|truncat|full[-_]?(?:text|desc)|^more$/i;
+  /accordi[ao]n|collaps|spoiler|answer|faq|expand|(?:read|show|see|view)[-_]?more|more[-_]?(?:text|content|info)|toggle|disclosure|carousel|slide|tab[-_]?(?:pane|content)|transcript|truncat|full[-_]?(?:text|desc)|^more$/i;
 const REVEAL_LABEL =
   /^[\s.…+]*(?:(?:read|show|see|view) (?:more|all|full|answer|solution|details)|more$|expand|reveal|spoiler)/i;
+const EXCERPT = /excerpt|teaser|truncat|short[-_]?(?:text|desc)/i;
 /** Alpine and Vue show an element when an expression says so. */
 const CONDITIONS = ['x-show', 'v-show', 'x-cloak', 'v-cloak'];
 
@@ -26,11 +27,20 @@ function isToggle(element: Element, { ids }: Survey): boolean {
 }
 
 /** Whether the element before looks like the bar that opens an accordion's panel. */
-function isPanelTitle(before: Element): boolean {
+function isPanelTitle(before: Element, { siblings }: Survey): boolean {
   const text = shortText(before, 300);
   if (!text) return false;
   const isIcon = ({ name }: Element) => name === 'button' || name === 'svg' || name === 'i';
   if (/[?？]/.test(text) && (isIcon(before) || find(before, isIcon, 3) || classMatches(before, /pointer|title|head/i)))
+    return true;
+  // With generated class names, a list of questions is known by its like entries.
+  const entry = before.parent;
+  const isLike = (other: Element | undefined) => other?.attributes.class === entry?.attributes.class;
+  if (
+    /[?？]$/.test(text) &&
+    entry?.attributes.class &&
+    [siblings.beside(entry, 1), siblings.beside(entry, -1)].some(isLike)
+  )
     return true;
   const isTitle =
     /^(?:h\d|dt|button)$/.test(before.name) || classMatches(before, /question|title|head|toggle|trigger/i);
@@ -44,7 +54,8 @@ function hasControlBeside(element: Element, survey: Survey): boolean {
     near !== undefined &&
     (isToggle(near, survey) || (near.children.length < 8 && !!find(near, (inner) => isToggle(inner, survey), 2)));
   const before = survey.siblings.beside(element, -1);
-  if (holdsToggle(before) || (before && isPanelTitle(before))) return true;
+  if (before && classMatches(before, EXCERPT) && before.name === element.name) return true;
+  if (holdsToggle(before) || (before && isPanelTitle(before, survey))) return true;
   // A "read more" button follows the text, or the paragraph that it ends.
   const after = survey.siblings.beside(element, 1) ?? (element.parent && survey.siblings.beside(element.parent, 1));
   return holdsToggle(after) && REVEAL_LABEL.test(shortText(after as Element, 40) ?? '');
@@ -62,47 +73,9 @@ export function canBeRevealed(element: Element, survey: Survey): boolean {
   )
     return true;
   if (attributes.role === 'region' && attributes['aria-labelledby']) return true;
+  // A custom element's script builds the widget from its children.
+  if (element.parent?.name.includes('-') && /tabs|accordion|carousel/.test(element.parent.name)) return true;
   return (
     classMatches(element, COLLAPSIBLE) || COLLAPSIBLE.test(attributes.id ?? '') || hasControlBeside(element, survey)
   );
-}
-
-interface Size {
-  characters: number;
-  elements: number;
-}
-
-function measure(node: Node, size: Size = { characters: 0, elements: 0 }): Size {
-  if (node.type === 'text') size.characters += node.value.trim().length;
-  else {
-    size.elements++;
-    for (const child of node.children) measure(child, size);
-  }
-  return size;
-}
-
-/** A planted paragraph has few elements, however long it is. */
-const MIN_PAGE_ELEMENTS = 100;
-
-/** Some sites hide their content until scripts have loaded: it has the page's only title, or most of its text. */
-export function createWholePageTest({ page, found }: Survey): (element: Element) => boolean {
-  const titles = found.heading.filter(({ name }) => name === 'h1').length;
-  let pageSize: Size | undefined;
-  return (element) => {
-    const { characters, elements } = measure(element);
-    if (elements < 3) return false;
-    const hasTitle = titles === 1 && find(element, ({ name }) => name === 'h1') !== undefined;
-    if (
-      !hasTitle &&
-      elements < MIN_PAGE_ELEMENTS &&
-      element.name !== 'main' &&
-      !find(element, ({ name }) => name === 'main')
-    )
-      return false;
-    pageSize ??= measure(page.body);
-    return (
-      characters > pageSize.characters * (hasTitle ? 0.05 : 0.5) &&
-      !/nav|menu/i.test(`${element.name} ${element.attributes.class}`)
-    );
-  };
 }

@@ -2,6 +2,7 @@ import { discard } from '../../tree/edit.js';
 import { append, createElement, type Element } from '../../tree/nodes.js';
 import { Siblings } from '../../tree/search.js';
 import type { ParsedPage } from '../parse.js';
+import { Candidates } from './candidates.js';
 import { CLASS_KINDS, ClassIndex, type ClassKind } from './classes.js';
 import { findHiddenNames } from './stylesheet.js';
 
@@ -12,7 +13,9 @@ const NAMES_BY_KIND = {
   heading: 'h1 h2 h3 h4 h5 h6',
   mathElement: 'math mjx-container math-renderer d-math',
   image: 'img amp-img',
-  media: 'svg iframe frame video audio embed object canvas noscript figure',
+  media: 'svg iframe frame video audio embed object canvas figure',
+  noscript: 'noscript',
+  list: 'ul ol',
   control: 'button input select textarea label rt details',
   hidden: 'dialog',
   author: 'shreddit-comment shreddit-post',
@@ -29,6 +32,25 @@ const KINDS_BY_ROLE: ReadonlyMap<string, Kind> = new Map([
 
 const OTHER_KINDS = ['fragmentLink', 'mathScript', 'texParent', 'inlineStyle', 'ariaTable', 'crowded'] as const;
 type Kind = ClassKind | keyof typeof NAMES_BY_KIND | (typeof OTHER_KINDS)[number];
+
+const SEARCHED_KINDS: Kind[] = [
+  'tabList',
+  'code',
+  'codeElement',
+  'math',
+  'admonition',
+  'author',
+  'signature',
+  'ariaTable',
+  'heading',
+  'fragmentLink',
+  'sidenote',
+  'divTable',
+  'itemMarker',
+  'noscript',
+  'status',
+  'prompt',
+];
 
 const NEVER_SHOWN = 'style template link meta base title noembed noframes datalist rp param track map';
 const KINDS_BY_NAME: ReadonlyMap<string, Kind | 'neverShown' | 'script'> = new Map([
@@ -54,45 +76,46 @@ export interface Survey {
   siblings: Siblings;
   /** Whether the page loads a script that typesets TeX. */
   loadsTex: boolean;
+  warnings: string[];
 }
 
-function note(list: Element[], element: Element): void {
-  if (list.length === 0 || list[list.length - 1] !== element) list.push(element);
-}
-
-function noteAttributes(element: Element, survey: Survey): void {
+function noteAttributes(element: Element, survey: Survey, candidates: Candidates<Kind>): void {
   const { attributes } = element;
-  const { found } = survey;
   for (const key in attributes) {
     const value = attributes[key];
     if (value === undefined) continue;
     switch (key) {
       case 'class':
-        for (const kind of survey.classes.kindsOf(value)) note(found[kind], element);
+        for (const kind of survey.classes.kindsOf(value)) candidates.note(kind, element);
         break;
       case 'name':
       case 'id':
         if ((key === 'id' || element.name === 'a') && !survey.ids.has(value)) survey.ids.set(value, element);
         break;
       case 'href':
-        if (element.name === 'a' && value.includes('#')) found.fragmentLink.push(element);
+        if (element.name === 'a' && value.includes('#')) candidates.note('fragmentLink', element);
         break;
       case 'style':
-        found.inlineStyle.push(element);
+        candidates.note('inlineStyle', element);
+        if (element.name === 'div' && value.includes('white-space')) candidates.note('code', element);
         break;
       case 'hidden':
-        note(found.hidden, element);
+        candidates.note('hidden', element);
         break;
       case 'role': {
         const kind = KINDS_BY_ROLE.get(value);
         // Custom elements can keep their tab list in a shadow tree that the page does not have.
         if (value === 'tab' && element.name.includes('-') && element.parent?.attributes.role === undefined)
-          note(found.tabList, element.parent as Element);
-        if (kind) note(found[kind], element);
+          candidates.note('tabList', element.parent as Element);
+        if (kind) candidates.note(kind, element);
         break;
       }
       case 'itemprop':
-        if (value === 'author') note(found.author, element);
+        if (value === 'author') candidates.note('author', element);
+        break;
+      case 'data-as':
+        // Mintlify writes each paragraph as a span.
+        if (value === 'p' && element.name === 'span') element.name = 'p';
         break;
       default:
         if (key.length < 7 || !TARGET_ATTRIBUTE.test(key)) break;
@@ -112,7 +135,7 @@ function takeScript(script: Element, { page, found }: Survey): void {
   discard(script);
 }
 
-function walk(parent: Element, survey: Survey, inCode: boolean): void {
+function walk(parent: Element, survey: Survey, candidates: Candidates<Kind>, inCode: boolean): void {
   const { found } = survey;
   let mayHoldTex = false;
   let isCrowded = false;
@@ -125,15 +148,23 @@ function walk(parent: Element, survey: Survey, inCode: boolean): void {
     }
     const { name } = child;
     const isPhrase =
-      name === 'span' || name === 'a' || name === 'time' || name === 'strong' || name === 'small' || name === 'b';
+      name === 'span' ||
+      name === 'a' ||
+      name === 'time' ||
+      name === 'strong' ||
+      name === 'small' ||
+      name === 'b' ||
+      name === 'kbd' ||
+      name.includes('-');
     isCrowded ||= afterPhrase && isPhrase;
     afterPhrase = isPhrase;
     const kind = KINDS_BY_NAME.get(name);
     if (kind === 'script') takeScript(child, survey);
     else if (kind === 'neverShown') discard(child);
     else {
-      if (kind) found[kind].push(child);
-      noteAttributes(child, survey);
+      const { mark } = candidates;
+      if (kind) candidates.note(kind, child);
+      noteAttributes(child, survey, candidates);
       const isCode =
         inCode ||
         kind === 'pre' ||
@@ -142,7 +173,8 @@ function walk(parent: Element, survey: Survey, inCode: boolean): void {
         name === 'textarea' ||
         name === 'tt' ||
         name === 'samp';
-      if (name !== 'svg' && name !== 'math') walk(child, survey, isCode);
+      if (name !== 'svg' && name !== 'math') walk(child, survey, candidates, isCode);
+      candidates.leave(mark);
     }
   }
   if (mayHoldTex) found.texParent.push(parent);
@@ -152,18 +184,20 @@ function walk(parent: Element, survey: Survey, inCode: boolean): void {
 export function surveyPage(page: ParsedPage, url: string | undefined): Survey {
   const hiddenNames = findHiddenNames(page.notable.filter(({ name }) => name === 'style'));
   const named = (sign: string) => hiddenNames.filter((name) => name[0] === sign).map((name) => name.slice(1));
-  const kinds = [...CLASS_KINDS, ...Object.keys(NAMES_BY_KIND), ...OTHER_KINDS];
+  const kinds = [...CLASS_KINDS, ...Object.keys(NAMES_BY_KIND), ...OTHER_KINDS] as Kind[];
+  const candidates = new Candidates(kinds, SEARCHED_KINDS);
   const survey: Survey = {
     page,
     url,
-    found: Object.fromEntries(kinds.map((kind) => [kind, [] as Element[]])) as Survey['found'],
+    found: candidates.found,
     ids: new Map<string, Element>(),
     controlledIds: new Set<string>(),
     classes: new ClassIndex(named('.')),
     siblings: new Siblings(),
     loadsTex: page.notable.some(loadsTex),
+    warnings: [],
   };
-  walk(page.body, survey, false);
+  walk(page.body, survey, candidates, false);
   for (const id of named('#')) {
     const element = survey.ids.get(id);
     if (element) survey.found.hidden.push(element);

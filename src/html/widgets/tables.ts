@@ -1,5 +1,5 @@
 import { append, createText, type Element } from '../../tree/nodes.js';
-import { childElements, find, findOutermost, hasText } from '../../tree/search.js';
+import { childElements, find, hasText } from '../../tree/search.js';
 import { cellsOf, rowsOf } from '../../tree/tables.js';
 import { BLOCKS } from '../../tree/tags.js';
 import type { Survey } from './survey.js';
@@ -77,23 +77,8 @@ function flatten(table: Element, rows: Element[]): void {
   table.attributes['#layout'] = '';
 }
 
-/** A table built from other elements, with roles that say so. */
-function adoptRoles(table: Element): void {
-  const rows = table.name === 'table' ? [] : findOutermost(table, ({ attributes }) => attributes.role === 'row');
-  const cells = rows.map((row) => findOutermost(row, ({ attributes }) => /cell$|header$/.test(attributes.role ?? '')));
-  if (rows.length < 2 || cells.some((row) => row.length === 0)) return;
-  table.name = 'table';
-  for (const row of rows) row.name = 'tr';
-  for (const cell of cells.flat()) {
-    cell.name = cell.attributes.role?.endsWith('header') ? 'th' : 'td';
-    cell.attributes.colspan = cell.attributes['aria-colspan'];
-    cell.attributes.rowspan = cell.attributes['aria-rowspan'];
-  }
-}
-
 /** Turns tables that only arrange a page into prose, so that every `table` left holds data. */
 export function normalizeTables({ found }: Survey): void {
-  for (const table of found.ariaTable) adoptRoles(table);
   for (const table of found.table.toReversed()) {
     if (table.name !== 'table') continue;
     const rows = rowsOf(table);

@@ -11,7 +11,15 @@ const MAX_CLIMB = 5;
 const MAX_SEARCHED = 300;
 const TARGET_ATTRIBUTES = ['aria-controls', 'data-bs-target', 'data-target', 'href', 'data-tab', 'data-tab-target'];
 const KEY_ATTRIBUTES = ['data-tab', 'data-w-tab', 'data-tab-id', 'data-value', 'data-tab-item'];
-const TITLE_ATTRIBUTES = ['data-title', 'data-label', 'data-tab-title', 'data-tab-name', 'title', 'aria-label'];
+const TITLE_ATTRIBUTES = [
+  'data-title',
+  'data-label',
+  'data-tab-title',
+  'data-tab-name',
+  'data-pivot',
+  'title',
+  'aria-label',
+];
 
 const isLabelled = (panel: Element) => panel.attributes['#tab'] !== undefined;
 const hasContent = (panel: Element) => hasText(panel) || find(panel, ({ name }) => name === 'img') !== undefined;
@@ -53,7 +61,8 @@ function findLabels(list: Element, survey: Survey): Element[] {
     findOutermost(list, (inner) => test(inner) || isPanel(inner)).filter(test);
   const tabs = own(({ attributes }) => attributes.role === 'tab');
   if (tabs.length > 0) return tabs;
-  const members = childElements(list).filter(({ name }) => name !== 'input' && name[0] !== '#');
+  const children = childElements(list).filter(({ name }) => name !== 'input' && name[0] !== '#');
+  const members = children.length === 1 && children[0]?.name === 'ul' ? childElements(children[0]) : children;
   if (
     members.some(
       (member) =>

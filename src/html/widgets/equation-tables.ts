@@ -1,0 +1,31 @@
+import { become } from '../../tree/edit.js';
+import { createElement, createText, type Element, textOf } from '../../tree/nodes.js';
+import { classMatches, findOutermost, hasText, shortText } from '../../tree/search.js';
+import { cellsOf, rowsOf } from '../../tree/tables.js';
+import type { Survey } from './survey.js';
+
+/** A row's formulas as one display, with its number as a tag. Undefined if it holds anything else. */
+function displayOf(row: Element): Element | undefined {
+  const parts: string[] = [];
+  for (const cell of cellsOf(row).filter(hasText)) {
+    const formulas = findOutermost(cell, ({ name }) => name === '#math' || name === 'table');
+    const tex = formulas.map(textOf).join(' ');
+    const number = /^\(([\w.′']+)\)$/.exec(shortText(cell, 16) ?? '')?.[1];
+    if (formulas.length === 0 && number) parts.push(`\\tag{${number}}`);
+    else if (formulas.some(({ name }) => name === 'table')) return undefined;
+    else if (tex.replace(/\s/g, '') === textOf(cell).replace(/\s/g, '')) parts.push(tex);
+    else return undefined;
+  }
+  parts.sort((a, b) => Number(a.startsWith('\\tag{')) - Number(b.startsWith('\\tag{')));
+  return createElement('#math', { display: '' }, [createText(parts.join(' '))]);
+}
+
+/** Converters from LaTeX align equations and their numbers with a table. */
+export function normalizeEquationTables({ found }: Survey): void {
+  for (const table of found.table) {
+    if (!classMatches(table, /equation|eqn|numblk/)) continue;
+    const displays = rowsOf(table).map(displayOf);
+    if (displays.every((display) => display !== undefined))
+      become(table, 'div', displays, { id: table.attributes.id, class: 'math', '#widget': 'math' });
+  }
+}
