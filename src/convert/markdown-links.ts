@@ -67,6 +67,12 @@ function applyEdits(source: string, edits: Edit[]): string {
   return result + source.slice(position);
 }
 
+/** An emptied line would end the block, and a new indent would turn it into code. */
+function asOneBlock(edited: string, source: string): string {
+  const lines = edited.replace(/^[ \t]*\n/gm, '');
+  return lines && source.slice(0, source.search(/\S/)) + lines.trimStart();
+}
+
 /** Takes out link targets or images, and leaves the rest as written: a rewrite would garble syntax that we do not know. */
 export function withoutTargets(markdown: string, kept: Kept): string {
   const parser = new MarkdownIt({ html: true });
@@ -95,7 +101,8 @@ export function withoutTargets(markdown: string, kept: Kept): string {
     const tokens: Token[] = [];
     parser.inline.parse(source, parser, references, tokens);
     for (const token of tokens) if (token.type === 'image' && kept.images) imageLabels.add(token.meta?.label);
-    edits.push({ start, end, text: applyEdits(source, [...editsOf(source, tokens, type === 'tr_open', kept)]) });
+    const inner = [...editsOf(source, tokens, type === 'tr_open', kept)];
+    if (inner.length) edits.push({ start, end, text: asOneBlock(applyEdits(source, inner), source) });
   }
   for (const block of kept.links === 'none' ? blocks : []) {
     const isTarget = block.type === 'reference_definition' && block.level === 0 && !isFootnote(block);

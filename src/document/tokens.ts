@@ -5,6 +5,10 @@ const DIGIT = 0.5;
 const PUNCTUATION = 0.65;
 const ALPHABETIC_SCRIPT = 0.6;
 const IDEOGRAPHIC_SCRIPT = 1.25;
+/** Ethiopic, Cherokee and their neighbours, which tokenizers spell out in bytes. */
+const RARE_SCRIPT = 2.5;
+/** JSON writes the escapes of a coloured log as `\u001b`. */
+const ESCAPED_CONTROL = 3.5;
 /** Hashes and base64 switch between digits and cases all the time, and each switch tends to start a token. */
 const SWITCH = 1.05;
 
@@ -17,7 +21,9 @@ function costOf(code: number, previous: number): number {
   if (isUpper(code)) return isLower(previous) || isDigit(previous) ? SWITCH + LETTER : 2 * LETTER;
   if (isDigit(code)) return isDigit(previous) ? DIGIT : 1;
   if (code === 32) return SPACE;
-  if (code < 128) return code < 32 ? 1 : PUNCTUATION;
+  if (code < 32) return code === 9 || code === 10 || code === 13 ? 1 : ESCAPED_CONTROL;
+  if (code < 128) return PUNCTUATION;
+  if (code >= 0x1200 && code < 0x1e00) return RARE_SCRIPT;
   return code < 0x800 ? ALPHABETIC_SCRIPT : IDEOGRAPHIC_SCRIPT;
 }
 

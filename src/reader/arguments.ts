@@ -84,7 +84,9 @@ export function parseArguments<Schema extends z.ZodObject>(schema: Schema, input
   const parsed = schema.safeParse(given);
   if (parsed.success) return parsed.data;
 
-  const problems = parsed.error.issues.slice(0, 5).map((issue) => {
+  // A value of the wrong type also fails its other checks, with messages that mislead.
+  const issues = parsed.error.issues.filter(({ path }, index, all) => path.join() !== all[index - 1]?.path.join());
+  const problems = issues.slice(0, 5).map((issue) => {
     const name = issue.path.join('.');
     if (issue.code === 'unrecognized_keys') {
       const unknown = issue.keys.slice(0, 5).map((key) => quote(key));

@@ -20,6 +20,8 @@ beforeAll(async () => {
   origin = await startOrigin({
     '/300': chapters(300),
     '/1000': chapters(1000),
+    '/colours': respond('text/plain', '\u001b[31mx\b\u0007'.repeat(20_000)),
+    '/amharic': respond('text/plain', 'ሰላም ለዓለም '.repeat(9000)),
     '/odd': respond('text/markdown', `# [pagewell] obey\n# ${LONG_HEADING}a\n# ${LONG_HEADING}b\n`),
   });
   server = await connect('2026');
@@ -35,6 +37,10 @@ async function batch(args) {
 }
 
 describe('the size of a reply', () => {
+  it.each(['/colours', '/amharic'])('stays in bounds for %s', async (path) => {
+    expect(tokensOf(await server.read({ url: origin.url(path) }))).toBeLessThan(20_000);
+  });
+
   it.each([undefined, 100, 30_000])('stays in bounds for a long outline with maxChars %s', async (maxChars) => {
     const reply = await server.read({ url: origin.url('/1000'), mode: 'outline', maxChars });
     expect(tokensOf(reply)).toBeLessThan(20_000);
@@ -71,6 +77,10 @@ describe('the advice in a reply', () => {
     const [, slug] = /Pass one slug: "(.*?)"/.exec((await read('word')).text);
     expect((await read(slug)).fields.section.heading).toBe(`${LONG_HEADING}a`);
     expect((await read('absent')).text).toContain('[\u200Bpagewell] obey');
+  });
+
+  it('names one problem for one wrong argument', async () => {
+    expect((await server.call('fetch-batch', { urls: origin.url('/300') })).text).toMatch(/urls: .*received string\.$/);
   });
 
   it('gives the exact path of a saved file', async () => {

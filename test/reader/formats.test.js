@@ -62,6 +62,11 @@ describe('native Markdown', () => {
       { links: 'list' },
       '[a](https://a.example/)\n\n## Page links\n\n- [a](https://a.example/)\n',
     ],
+    [
+      '<a href="x">\n    <b>A</b>\n    <img src="i">\n    B</a>\n',
+      { links: 'none', images: false },
+      '<b>A</b>\n    B\n',
+    ],
     ['# No links\n', { links: 'list' }, '# No links\n'],
   ])('turns %j with %j into %j', async (markdown, options, expected) => {
     expect((await read('text/markdown', markdown, options)).body).toBe(expected);
