@@ -19,7 +19,9 @@ export interface Body {
 }
 
 const SNIFFED_BYTES = 1024;
-const HTML_START = /^[^<\w]*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*-->\s*)*<(?:!doctype\s+html|html|head|body)[\s>]/i;
+/** A file may open with a byte order mark, in any encoding, and white space. */
+const HTML_START =
+  /^[\s\xbb\xbf\xef\xfe\xff]*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*-->\s*)*<(?:!doctype\s+html|html|head|body)[\s>]/i;
 const HTML_FRAGMENT_START = /^[^<\w{[]*<(?:!--|[a-z][a-z\d]*[\s>])|^[^{[].*<\/(?:p|a|b|i|em|strong|div|span|h\d|li)>/is;
 const TEXT_TYPE =
   /^text\/|[/+-](?:json|jsonl|ndjson|xml|yaml|toml|javascript|ecmascript|typescript|sql|graphql|sh|tex)$/;
@@ -76,9 +78,10 @@ export function formatOf({ bytes, contentType, path, isSourceFile }: Body): Form
   // Without its NULs, the start of UTF-16 text reads like ASCII.
   const start = String.fromCharCode(...bytes.subarray(0, SNIFFED_BYTES)).replaceAll('\0', '');
   const pathLanguage = languageOfPath(path);
-  const isText = TEXT_TYPE.test(mediaType);
+  // Servers take TypeScript's extension for that of a video stream.
+  const isText = TEXT_TYPE.test(mediaType) || mediaType === 'video/mp2t';
 
-  if (/^[^\w<]*%PDF-/.test(start)) return { ...declared, kind: 'pdf' };
+  if (/^[\s\x80-\xff]*%PDF-/.test(start)) return { ...declared, kind: 'pdf' };
   if (/^text\/html$|^application\/xhtml/.test(mediaType)) return { ...declared, kind: 'html' };
   if (!isSourceFile && HTML_START.test(start)) return { ...declared, kind: 'html' };
   if (mediaType.endsWith('pdf') || (!isText && pathLanguage === 'pdf')) return { ...declared, kind: 'pdf' };

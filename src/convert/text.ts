@@ -10,7 +10,7 @@ export interface LineRange {
 /** Text, data or source code, unchanged inside a fence. */
 export function convertText(text: string, language: string | undefined, range?: LineRange): Document {
   const { code, warnings } = range ? selectLines(text, range) : { code: text, warnings: [] };
-  const markdown = code.trim() ? `${fenceCode(code.replace(/\n$/, ''), language)}\n` : '';
+  const markdown = code.trim() ? `${fenceCode(code, language)}\n` : '';
   return { markdown, metadata: {}, headings: [], links: [], source: 'text', warnings };
 }
 

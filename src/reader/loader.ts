@@ -38,7 +38,7 @@ export function createLoader(settings: ReaderSettings, machinery: Machinery, cac
   const renderingOff = 'Rendering is off here: the user can turn it on with PAGEWELL_RENDER=auto.';
 
   async function convert(body: Body, url: string | undefined, variant: Variant, call: TimedCall): Promise<Conversion> {
-    const { render: _render, lines, ...options } = variant;
+    const { render: _render, route: _route, lines, ...options } = variant;
     const pool = await machinery.pool();
     return pool.convert(
       {
@@ -94,7 +94,7 @@ export function createLoader(settings: ReaderSettings, machinery: Machinery, cac
       prefer: variant.selector || variant.exclude || variant.render === 'always' ? 'html' : 'markdown',
       revalidate: stale && { etag: stale.etag, lastModified: stale.lastModified, finalUrl: stale.finalUrl },
     };
-    const fetchKey = JSON.stringify([call.owner, sourceUrlOf(url), options]);
+    const fetchKey = JSON.stringify([call.owner, withoutFragment(url), sourceUrlOf(url), options]);
     const fetched = await shareFetch(fetchKey, call.signal, (signal) =>
       fetchBestSource(machinery.fetcher, url, { ...options, signal }),
     );
@@ -120,7 +120,7 @@ export function createLoader(settings: ReaderSettings, machinery: Machinery, cac
       if (variant.render === 'always' && !mayRender) {
         throw new PagewellError('NEEDS_JAVASCRIPT', `render "always" needs a browser. ${renderingOff}`);
       }
-      const key = JSON.stringify([call.owner, sourceUrlOf(url), variant]);
+      const key = JSON.stringify([call.owner, withoutFragment(url), sourceUrlOf(url), variant]);
       const known = reuse === 'never' ? undefined : await cache.get(key);
       const isLive = known && Date.now() - known.checkedAt < settings.cacheTtlS * 1000;
       if (isLive && (known.reusable || reuse === 'always')) return { snapshot: known, cached: true };

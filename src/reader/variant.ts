@@ -8,6 +8,8 @@ import type { ReadArguments } from './arguments.js';
 export interface Variant extends ConversionOptions {
   render: ReadArguments['render'];
   lines?: LineRange;
+  /** A fragment such as `#/guide`, by which a script picks the page to show. */
+  route?: string;
 }
 
 type VariantArguments = Pick<ReadArguments, 'mode' | 'links' | 'images'> & Partial<ReadArguments>;
@@ -23,6 +25,7 @@ export function variantOf(args: VariantArguments, url?: URL): Variant {
     pages: pages ?? /[#&]page=(\d+(?:-\d+)?)(?:&|$)/.exec(url?.hash ?? '')?.[1],
     render,
     lines: url && lineRangeOf(url),
+    route: url && /^#!|\//.test(url.hash) ? url.hash : undefined,
   };
 }
 

@@ -105,6 +105,8 @@ describe('other content', () => {
   it.each([
     ['application/json', '/file', '{"a":  1}', 'json'],
     ['application/atom+xml', '/file', '<feed>\n\t<a/>\n</feed>', 'xml'],
+    ['application/json', '/file', '["<!doctype html><p>", "%PDF-"]', 'json'],
+    ['video/mp2t', '/index.ts', 'export {};', 'typescript'],
     ['text/csv', '/file', 'a,b\r\n1,2', 'csv'],
     ['text/plain', '/tool.py', '  x = "<meta charset=koi8-r> é"', 'python'],
     ['application/octet-stream', '/Dockerfile', 'FROM scratch', 'dockerfile'],
@@ -114,6 +116,12 @@ describe('other content', () => {
       source: 'text',
       body: `\`\`\`${language}\n${text}\n\`\`\`\n`,
     });
+  });
+
+  it('keeps blank lines at the end of a file or of a range of lines', async () => {
+    expect((await read('text/plain', 'a\n\n')).body).toBe('```\na\n\n```\n');
+    origin.routes['/lines'] = respond('text/plain', 'a\n\nb\n');
+    expect((await reader.read(origin.url('/lines#L1-L2'))).markdown).toContain('```\na\n\n```\n');
   });
 
   it('outgrows the fences inside', async () => {

@@ -10,8 +10,8 @@ const digest = (text: string, length: number) => createHash('sha256').update(tex
 const readable = (text: string) => text.replace(/(?:%[\da-f]{2}|[^\w.])+/gi, '-').replace(/^[.-]+|[.-]+$/g, '');
 
 /** The tags that tell apart the documents of one URL. The default document has none. */
-export function variantTags({ mode, links, images, render, selector, exclude, pages, lines }: Variant): string {
-  const selection = [selector, exclude, pages, lines];
+export function variantTags({ mode, links, images, render, selector, exclude, pages, lines, route }: Variant): string {
+  const selection = [selector, exclude, pages, lines, route];
   return [
     mode === 'full' && '.full',
     links === 'list' && '.links',
