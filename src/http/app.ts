@@ -15,6 +15,7 @@ import { createRateLimits } from './rate-limits.js';
 import { readRoute } from './read.js';
 import { answerFailure, Refusal } from './refusals.js';
 import type { Settings } from './state.js';
+import { takeTurns } from './turns.js';
 
 const API_METHODS: Record<string, string> = {
   '/mcp': 'GET, POST, DELETE',
@@ -57,6 +58,7 @@ export function createApp(settings: Settings, engine: Engine, listener: Listener
   const baseUrl = origin + pathname.replace(/(?:\/mcp)?\/?$/, '');
   const limits = createRateLimits(engine.state.limiter);
   const requireCaller = authenticate(settings, baseUrl, limits);
+  const inTurn = takeTurns(listener.server);
   const mcp = createMcpRoute({ settings, engine, limits, listener, log });
 
   const app = new Hono<HttpEnv>({ strict: false })
@@ -70,8 +72,8 @@ export function createApp(settings: Settings, engine: Engine, listener: Listener
     .use(guardHosts(settings))
     .route('/', monitoringRoutes(engine, listener, mcp, requireCaller))
     .route('/', discoveryRoutes(settings, baseUrl))
-    .on(['GET', 'POST', 'DELETE'], '/mcp', requireCaller, mcp.handle)
-    .post('/read', requireCaller, async (c) => {
+    .on(['GET', 'POST', 'DELETE'], '/mcp', requireCaller, inTurn, mcp.handle)
+    .post('/read', requireCaller, inTurn, async (c) => {
       await limits.countRequests(c.var.owner);
       return readRoute(engine.read)(c);
     })

@@ -44,6 +44,8 @@ export function createDocuments(shelf: Shelf<{ text: string }>, retentionDays = 
         throw new ProtocolError(ProtocolErrorCode.InternalError, `${code}: ${message}`);
       });
     }
+    // A document can be saved on any replica, so a client must not wait to be told of it.
+    server.server.registerCapabilities({ resources: { listChanged: false } });
     const template = new ResourceTemplate(`${URI_PREFIX}{slug}`, {
       async list(context) {
         const slugs = await forCaller(context, shelf.list);
