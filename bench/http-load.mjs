@@ -12,7 +12,7 @@ import { percentile } from './support/stdio-client.mjs';
 
 const CLIENTS = 200;
 const CALLS_PER_CLIENT = 5;
-const MAX_RUN_MS = 40_000;
+const MAX_RUN_MS = 30_000;
 const TOKENS = Array.from({ length: 10 }, (_, index) => `token-${index}`);
 const MS_PER_TICK = 10;
 const BODY = paragraphs(300);

@@ -5,7 +5,7 @@ import { PagewellError } from '../errors.js';
 const REQUESTS_PER_TURN = 8;
 const MAX_WAITING = 1024;
 /** A steady flow of new connections must not hold requests up for longer. */
-const MAX_YIELD_MS = 100;
+const MAX_YIELD_MS = 500;
 
 /**
  * Starts only a few requests in each turn of the event loop, and none while connections are arriving. Node accepts
