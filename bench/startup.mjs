@@ -1,19 +1,28 @@
 // Time from spawn to the reply to tools/list, against an empty server on the same SDK. Runs alternate.
 import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
 import { PAGEWELL, percentile, startServer } from './support/stdio-client.mjs';
 
 const RUNS = 21;
-const servers = { empty: fileURLToPath(new URL('support/empty-server.mjs', import.meta.url)), pagewell: PAGEWELL };
-const times = { empty: [], pagewell: [] };
+const EMPTY = fileURLToPath(new URL('support/empty-server.mjs', import.meta.url));
+const BUNDLED = fileURLToPath(new URL('../.cache/bench/empty-server.mjs', import.meta.url));
+// Pagewell bundles the SDK, so a bundled empty server is the stricter yardstick.
+await build({ entryPoints: [EMPTY], outfile: BUNDLED, bundle: true, format: 'esm', platform: 'node' });
 
+const servers = [
+  { name: 'Pagewell', script: PAGEWELL, times: [] },
+  { name: 'Empty server', script: EMPTY, times: [] },
+  { name: 'Empty server, bundled', script: BUNDLED, times: [] },
+];
 for (let run = 0; run < RUNS; run++) {
-  for (const [name, script] of Object.entries(servers)) {
+  for (const { script, times } of servers) {
     const started = performance.now();
     const client = await startServer(script);
-    times[name].push(performance.now() - started);
+    times.push(performance.now() - started);
     await client.close();
   }
 }
-const [empty, pagewell] = Object.values(times).map((values) => percentile(values, 0.5));
-console.log(`Medians of ${RUNS}: empty server ${empty.toFixed(0)} ms, Pagewell ${pagewell.toFixed(0)} ms`);
-console.log(`Ratio: ${(pagewell / empty).toFixed(2)}`);
+for (const { name, times } of servers) {
+  const ratio = percentile(servers[0].times, 0.5) / percentile(times, 0.5);
+  console.log(`${name}: median ${percentile(times, 0.5).toFixed(0)} ms; Pagewell takes ${ratio.toFixed(2)} times that`);
+}

@@ -12,6 +12,8 @@ const OPENING_CHARS = 250;
 const SYNONYM_WEIGHT = 0.4;
 const QUESTION_TERM_WEIGHT = 0.15;
 const MS_BETWEEN_PAUSES = 10;
+/** `--cleanup` as typed says more than the word "cleanup" within it. */
+const IDENTIFIER_WEIGHT = 3;
 const MAX_REMEMBERED_TOKENS = 100_000;
 
 interface QueryWord {
@@ -44,7 +46,8 @@ function vocabularyOf(query: string): Vocabulary {
   const hasSubject = terms.some((term) => !QUESTION_TERMS.has(term));
   const vocabulary: Vocabulary = new Map();
   for (const term of new Set(terms)) {
-    const word = { weight: hasSubject && QUESTION_TERMS.has(term) ? QUESTION_TERM_WEIGHT : 1, holders: 0 };
+    const fullWeight = /^-|[_.]/.test(term) ? IDENTIFIER_WEIGHT : 1;
+    const word = { weight: hasSubject && QUESTION_TERMS.has(term) ? QUESTION_TERM_WEIGHT : fullWeight, holders: 0 };
     for (const synonym of synonymsOf(term)) {
       if (!vocabulary.has(synonym)) vocabulary.set(synonym, { word, share: SYNONYM_WEIGHT });
     }
@@ -105,7 +108,7 @@ export async function rank(
     const match = matchOf(passage, body, count);
     total++;
     totalLength += match.length;
-    if (match.hits.some(({ word }) => word.weight === 1)) matches.push(match);
+    if (match.hits.some(({ word }) => word.weight >= 1)) matches.push(match);
   }
 
   const ranked = matches.map(({ passage, length, hits }) => {

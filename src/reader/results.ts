@@ -5,7 +5,7 @@ const optionalText = z.string().optional();
 
 export const savedLocation = { savedPath: optionalText, resourceUri: optionalText };
 
-export const outlineHeading = z.object({
+const outlineHeading = z.object({
   heading: z.string(),
   level: z.number(),
   slug: z.string(),

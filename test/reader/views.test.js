@@ -18,6 +18,7 @@ const options = Array.from(
 );
 options[170] = `<dt>--cleanup=&lt;mode&gt;</dt><dd><p>Decides how the message is tidied.</p>
   <dl><dt>scissors</dt><dd>Cuts at the dashed line.</dd></dl></dd>`;
+options[20] = '<dt>commit.cleanup</dt><dd>The default cleanup for --cleanup.</dd>';
 options[171] = '<dt>-j<br>--jobs</dt><dd>Works in parallel.</dd>';
 const rows = Array.from({ length: 300 }, (_, n) => `<tr><td>setting_${n}</td><td>Controls part ${n} of it.</td></tr>`);
 const lines = Array.from({ length: 300 }, (_, n) => `call(${n === 200 ? 'maxRetryCount' : n})`);

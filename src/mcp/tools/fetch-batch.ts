@@ -20,7 +20,7 @@ export const batchArguments = z.strictObject({
   objective: z.string().trim().max(2000).optional().describe('What the user wants from the pages, for the plan.'),
 });
 
-export const batchResult = z.object({
+const batchResult = z.object({
   notice: z.string(),
   dispatch: z.enum(['saved', 'inline', 'subagents']),
   total: z.number(),
