@@ -28,7 +28,12 @@ function decodeText(text: string): string {
 }
 
 /** A property key is the engine's one copy of its string, which later look-ups and comparisons need not read. */
-export const intern = (name: string) => Object.keys({ [name]: true })[0] as string;
+export function intern(name: string): string {
+  // Without a prototype it is a plain table, and no hidden class is made for the name.
+  const holder: Record<string, boolean> = Object.create(null);
+  holder[name] = true;
+  return Object.keys(holder)[0] as string;
+}
 
 /**
  * The HTML standard's tokenizer for a whole string. Most of a page is scripts, text and quoted values, and jumping
@@ -39,10 +44,13 @@ export class Tokenizer {
   private readonly sink: TokenSink;
   /** Names seen so far, by a hash of their characters. */
   private readonly names: string[];
+  /** The element whose content this is, if it is not the whole page. */
+  private readonly fence: string;
   private position = 0;
   private selfClosing = false;
 
-  constructor(html: string, sink: TokenSink, names: string[] = new Array(NAME_SLOTS).fill('')) {
+  constructor(html: string, sink: TokenSink, names: string[] = new Array(NAME_SLOTS).fill(''), fence = '') {
+    this.fence = fence;
     this.names = names;
     this.html = html;
     this.sink = sink;
@@ -142,12 +150,13 @@ export class Tokenizer {
     const name = this.readName(false);
     const attributes = this.readAttributes();
     const content = attributes ? this.sink.startTag(name, attributes, this.selfClosing) : 'markup';
-    if (content === 'markup') return;
+    // The first end tag of a name ends its outer element too, so there is none to look for inside.
+    if (content === 'markup' || (content === 'fenced' && name === this.fence)) return;
     const start = this.position;
     if (content === 'rest') this.position = this.html.length;
     else this.position = name === 'script' ? this.findScriptEnd(start) : this.findEndTag(name, start);
     const text = this.html.slice(start, this.position);
-    if (content === 'fenced') new Tokenizer(text, this.sink, this.names).run();
+    if (content === 'fenced') new Tokenizer(text, this.sink, this.names, name).run();
     else if (text !== '') this.sink.text(content === 'escapable' ? decodeText(text) : text);
   }
 

@@ -9,10 +9,10 @@ function displayOf(row: Element): Element | undefined {
   const parts: string[] = [];
   for (const cell of cellsOf(row).filter(hasText)) {
     const formulas = findOutermost(cell, ({ name }) => name === '#math' || name === 'table');
+    if (formulas.some(({ name }) => name === 'table')) return undefined;
     const tex = formulas.map(textOf).join(' ');
     const number = /^\(([\w.′']+)\)$/.exec(shortText(cell, 16) ?? '')?.[1];
     if (formulas.length === 0 && number) parts.push(`\\tag{${number}}`);
-    else if (formulas.some(({ name }) => name === 'table')) return undefined;
     else if (tex.replace(/\s/g, '') === textOf(cell).replace(/\s/g, '')) parts.push(tex);
     else return undefined;
   }

@@ -1,6 +1,8 @@
 import type { Element } from '../../tree/nodes.js';
 
-const MAY_HIDE = /none|hidden|collapse|transparent|opacity|font|clip|scale|-\d{3}|color/i;
+/** Most styles, such as a highlighter's colours, have none of these and need no parsing. */
+const MAY_HIDE =
+  /none|hidden|collapse|transparent|rgba|background|opacity|font(?:-size)?\s*:\s*(?:[0.]|1p)|clip|scale|-\d{3}|\/\*/i;
 const ZERO = /^0*\.?0+(?:[a-z]+|%)?$/;
 const TINY = /^(?:0*\.?0+[a-z%]*|(?:0?\.\d+|1)p[xt]|0?\.0\d*r?em)$/;
 const FAR_OFF = /^-(?:\d{4,}|999)(?:\.\d+)?[a-z]+$|^-\d{3}(?:r?em|vw)$/;
@@ -57,8 +59,7 @@ function isIllegible(element: Element, style: Map<string, string>): boolean {
 /** How an inline style keeps an element from view, if it does. The content of a `removed` one cannot undo it. */
 export function concealmentOf(element: Element): 'removed' | 'invisible' | 'illegible' | undefined {
   const source = element.attributes.style;
-  // Highlighters put a colour on every token, so a lone colour is passed over without parsing.
-  if (!source || !MAY_HIDE.test(source) || /^color: ?#\w+;?$/.test(source)) return undefined;
+  if (!source || !MAY_HIDE.test(source)) return undefined;
   const style = parseStyle(source);
   if (style.get('display') === 'none' || style.get('content-visibility') === 'hidden' || isOutOfSight(style))
     return 'removed';

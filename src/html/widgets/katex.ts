@@ -45,8 +45,10 @@ function matrixOf(table: Element): string {
     .filter((column) => classMatches(column, /col-align/))
     .map((column) => layersOf(column).map(texOfKatex));
   const rows: string[][] = [];
-  for (const column of columns)
-    for (const [index, cell] of column.entries()) rows[index] = (rows[index] ?? []).concat(cell);
+  for (const column of columns) {
+    while (rows.length < column.length) rows.push([]);
+    for (const [index, cell] of column.entries()) rows[index]?.push(cell);
+  }
   return `\\begin{matrix}${rows.map((row) => row.join(' & ')).join(' \\\\ ')}\\end{matrix}`;
 }
 
