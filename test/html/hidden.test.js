@@ -76,7 +76,8 @@ test('warns when much running text is hidden, without repeating it', () => {
   expect(warnings[0]).not.toContain('A sentence');
 });
 
-test('does not warn of a dialog, or of a small share', () => {
+test('does not warn of code, a dialog or a small share', () => {
+  expect(convert(`<p>Seen</p><pre hidden>${sentences}</pre>`).warnings).toEqual([]);
   expect(convert(`<p>Seen</p><div class="cookie-modal" hidden>${sentences}</div>`).warnings).toEqual([]);
   expect(convert(`${sentences.repeat(5)}<div hidden>${sentences}</div>`).warnings).toEqual([]);
 });

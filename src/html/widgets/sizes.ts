@@ -2,7 +2,7 @@ import type { Element } from '../../tree/nodes.js';
 
 export interface Size {
   characters: number;
-  /** The characters in runs as long as a sentence. */
+  /** The characters in runs as long as a sentence, outside code. */
   prose: number;
   elements: number;
   hasTitle: boolean;
@@ -45,6 +45,7 @@ export class Sizes {
         size.hasFeature ||= inner.hasFeature;
       }
     }
+    if (name === 'pre') size.prose = 0;
     if (size.elements >= MIN_REMEMBERED_ELEMENTS) this.known.set(element, size);
     return size;
   }
