@@ -56,7 +56,10 @@ export function createEngine(settings: Settings, state: State, log: Logger) {
   const service = { ...reader, read };
   const tools = [fetchUrlTool(service), fetchBatchTool(service)];
   // Tasks wait in a queue of their own, so they are never turned away for load.
-  const tasks = state.openTasks(createTaskRunner(wrapped(tools, measured), settings, log));
+  const taskTools = wrapped(tools, measured);
+  const tasks = state.openTasks((request, context) =>
+    createTaskRunner(taskTools, settings, log.child({ caller: context.owner }))(request, context),
+  );
   const backend: Backend = { settings, tools: wrapped(tools, admitted), tasks, callerOf };
 
   return {

@@ -37,10 +37,12 @@ export async function connectRedis(url: string, log: Logger) {
     if (!reportedUp) log.info('Redis is up');
     reportedUp = true;
   });
-  client.on('error', (error: NodeJS.ErrnoException) => {
-    if (reportedUp !== false) log.error('Redis is down', { error: error.message || error.code });
+  function reportDown(error: string | undefined) {
+    if (reportedUp !== false) log.error('Redis is down', { error });
     reportedUp = false;
-  });
+  }
+  client.on('error', (error: NodeJS.ErrnoException) => reportDown(error.message || error.code));
+  client.on('reconnecting', () => reportDown('The connection was closed'));
   await once(client, 'ready').catch(() => {});
 
   return {
