@@ -44,5 +44,3 @@ export function createAdmission(maxRunning: number) {
     },
   };
 }
-
-export type Admission = ReturnType<typeof createAdmission>;
