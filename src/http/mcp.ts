@@ -14,21 +14,6 @@ type Caller = ReturnType<Backend['callerOf']>;
 
 const subscription = z.object({ method: z.literal('subscriptions/listen') });
 
-const CAPABILITIES = 'io.modelcontextprotocol/clientCapabilities';
-const callWithExtensions = z.looseObject({
-  method: z.literal('tools/call'),
-  params: z.looseObject({
-    _meta: z.looseObject({ [CAPABILITIES]: z.looseObject({ extensions: z.record(z.string(), z.unknown()) }) }),
-  }),
-});
-
-/** In the 2026 era the server decides whether a call becomes a task. Without Redis, it answers directly. */
-function asDirectCall(message: unknown): unknown {
-  const call = callWithExtensions.safeParse(message).data;
-  delete call?.params._meta[CAPABILITIES].extensions['io.modelcontextprotocol/tasks'];
-  return call ?? message;
-}
-
 export const callerOf: Backend['callerOf'] = (context) => context.http?.authInfo?.extra as Caller;
 
 interface McpParts {
@@ -59,8 +44,7 @@ export function createMcpRoute({ settings, engine, limits, listener, log }: McpP
 
     // The token itself stays out of the SDK, where nothing needs it.
     const caller: Caller = { owner, log: c.var.log };
-    const message = engine.state.redisStatus() === 'down' ? asDirectCall(parsedBody) : parsedBody;
-    const options = { parsedBody: message, authInfo: { token: '', clientId: owner, scopes: [], extra: caller } };
+    const options = { parsedBody, authInfo: { token: '', clientId: owner, scopes: [], extra: caller } };
     const isLegacy = await isLegacyRequest(c.req.raw, parsedBody);
     return isLegacy ? sessions.handle(c, options) : modern.fetch(c.req.raw, options);
   }

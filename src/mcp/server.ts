@@ -1,5 +1,6 @@
 import { McpServer, type ServerContext, type StandardSchemaWithJSON } from '@modelcontextprotocol/server';
 import { declaresTasksExtension } from '@modelcontextprotocol/server/ext/tasks';
+import { PagewellError } from '../errors.js';
 import { VERSION } from '../version.js';
 import type { Backend } from './backend.js';
 import { callTool, failureOutcome } from './call-tool.js';
@@ -11,6 +12,9 @@ import type { Tool } from './tools/tool.js';
 
 type Arguments = Record<string, unknown>;
 export type Era = 'legacy' | 'modern';
+
+const NO_ANNOUNCEMENTS = { listChanged: false };
+const CAPABILITIES = { logging: {}, tools: NO_ANNOUNCEMENTS, prompts: NO_ANNOUNCEMENTS, resources: NO_ANNOUNCEMENTS };
 
 /** Shows clients the schema but lets any arguments through: the tool checks them, and its errors have codes. */
 function advertisedOnly({ input }: Tool): StandardSchemaWithJSON<Arguments> {
@@ -26,7 +30,7 @@ export function createMcpServer(backend: Backend, era: Era): McpServer {
     { name: 'pagewell', title: 'Pagewell', version: VERSION },
     {
       instructions: SERVER_INSTRUCTIONS,
-      capabilities: { logging: {}, ...(era === 'legacy' && { tasks: LEGACY_TASKS_CAPABILITY }) },
+      capabilities: { ...CAPABILITIES, ...(era === 'legacy' && { tasks: LEGACY_TASKS_CAPABILITY }) },
       extensions: era === 'modern' ? [createTasksExtension(backend)] : [],
     },
   );
@@ -34,9 +38,13 @@ export function createMcpServer(backend: Backend, era: Era): McpServer {
   async function answer(tool: Tool, args: Arguments, context: ServerContext) {
     const caller = backend.callerOf(context);
     if (era === 'modern' && declaresTasksExtension(context)) {
-      return callAsTask(backend, { tool: tool.name, arguments: args }, context).catch(
-        (error: unknown) => failureOutcome(error, caller.log, tool).result,
-      );
+      try {
+        return await callAsTask(backend, { tool: tool.name, arguments: args }, context);
+      } catch (error) {
+        // In this era the server decides what becomes a task, so without its queue it answers directly.
+        const isQueueDown = error instanceof PagewellError && error.code === 'UNAVAILABLE';
+        if (!isQueueDown) return failureOutcome(error, caller.log, tool).result;
+      }
     }
     const call = { ...caller, signal: context.mcpReq.signal, onProgress: progressReporter(context) };
     const { result, summary } = await callTool(tool, args, call, backend.settings);

@@ -1,11 +1,9 @@
-import { randomUUID } from 'node:crypto';
 import pLimit from 'p-limit';
-import { PagewellError } from '../errors.js';
 import type { ServerSettings } from '../settings/server.js';
+import { CANCELLED, newTask, quotaError, RESULT_DROPPED } from './lifecycle.js';
 import type { Task, TaskOutcome, TaskQueue, TaskRunner } from './types.js';
 
 const CONCURRENT_TASKS = 16;
-const RESULT_DROPPED = 'The result was dropped to make room (PAGEWELL_TASKS_MAX_MB). Call the tool again.';
 
 interface Entry {
   owner: string;
@@ -55,7 +53,7 @@ export function createMemoryTasks(settings: ServerSettings, run: TaskRunner): Ta
     const oldest = ownedBy(heaviest).find(({ resultBytes }) => resultBytes > 0);
     if (!oldest) return;
     setResultBytes(oldest, 0);
-    update(oldest, { status: 'failed', statusMessage: RESULT_DROPPED, result: undefined });
+    update(oldest, { ...RESULT_DROPPED, result: undefined });
   }
 
   function finish(entry: Entry, { result, failure }: TaskOutcome) {
@@ -68,15 +66,7 @@ export function createMemoryTasks(settings: ServerSettings, run: TaskRunner): Ta
     async start(owner, request, ttlMs) {
       if (entries.size >= settings.tasksMaxTotal) throw quotaError('TASKS_MAX_TOTAL');
       if (ownedBy(owner).length >= settings.tasksMaxPerOwner) throw quotaError('TASKS_MAX_PER_OWNER');
-      const now = new Date().toISOString();
-      const task: Task = {
-        id: randomUUID(),
-        status: 'working',
-        statusMessage: 'Queued',
-        createdAt: now,
-        lastUpdatedAt: now,
-        ttlMs,
-      };
+      const task = newTask(ttlMs);
       const expiry = setTimeout(() => forget(entry), ttlMs).unref();
       const entry: Entry = {
         owner,
@@ -126,7 +116,7 @@ export function createMemoryTasks(settings: ServerSettings, run: TaskRunner): Ta
       const entry = find(owner, id);
       if (entry?.task.status === 'working') {
         entry.controller.abort();
-        update(entry, { status: 'cancelled', statusMessage: 'The task was cancelled.' });
+        update(entry, CANCELLED);
       }
       return entry?.task;
     },
@@ -138,9 +128,3 @@ export function createMemoryTasks(settings: ServerSettings, run: TaskRunner): Ta
     },
   };
 }
-
-const quotaError = (setting: string): PagewellError =>
-  new PagewellError(
-    'BUSY',
-    `Too many tasks are kept (${setting}). Call the tool directly, or wait for tasks to expire.`,
-  );

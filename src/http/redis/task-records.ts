@@ -1,13 +1,12 @@
 import { EventEmitter } from 'node:events';
-import { PagewellError } from '../../errors.js';
 import type { ServerSettings } from '../../settings/server.js';
+import { quotaError, RESULT_DROPPED } from '../../tasks/lifecycle.js';
 import type { Task, TaskOutcome } from '../../tasks/types.js';
 import { type Connection, PREFIX } from './connection.js';
 import { createRedisShelf } from './shelf.js';
 
 const BASE = `${PREFIX}:tasks`;
 const CHANGES_CHANNEL = `${BASE}:changes`;
-const RESULT_DROPPED = 'The result was dropped to make room (PAGEWELL_TASKS_MAX_MB). Call the tool again.';
 
 /** A task without its result, which lies on a shelf. */
 export type TaskRecord = Omit<Task, 'result'> & { hasResult?: true };
@@ -64,7 +63,7 @@ export function createTaskRecords(redis: Connection, settings: ServerSettings) {
   }
 
   function taskOf({ hasResult, ...task }: TaskRecord, isResultKept: boolean): Task {
-    return hasResult && !isResultKept ? { ...task, status: 'failed', statusMessage: RESULT_DROPPED } : task;
+    return hasResult && !isResultKept ? { ...task, ...RESULT_DROPPED } : task;
   }
 
   return {
@@ -76,9 +75,7 @@ export function createTaskRecords(redis: Connection, settings: ServerSettings) {
       const terms = [id, JSON.stringify(record), Date.now(), ttlMs, settings.tasksMaxTotal, settings.tasksMaxPerOwner];
       const full = await redis.run((client) => client.eval(CREATE, 3, keyOf(owner, id), ...indexesOf(owner), ...terms));
       const setting = QUOTA_SETTINGS[Number(full)];
-      if (!setting) return;
-      const message = `Too many tasks are kept (${setting}). Call the tool directly, or wait for tasks to expire.`;
-      throw new PagewellError('BUSY', message);
+      if (setting) throw quotaError(setting);
     },
 
     async get(owner: string, id: string): Promise<Task | undefined> {

@@ -1,14 +1,12 @@
-import { randomUUID } from 'node:crypto';
 import { Queue } from 'bullmq';
 import type { Logger } from '../../log.js';
 import type { ServerSettings } from '../../settings/server.js';
+import { CANCELLED, newTask, QUEUED } from '../../tasks/lifecycle.js';
 import type { Task, TaskRunner, WaitOptions } from '../../tasks/types.js';
 import type { DrainableTasks } from '../state.js';
 import type { Connection } from './connection.js';
 import { createTaskRecords } from './task-records.js';
 import { QUEUE, startTaskWorker, type TaskJob } from './task-worker.js';
-
-const QUEUED = 'Queued';
 
 /** Tasks that any replica can run, and answer for. */
 export function createRedisTasks(
@@ -61,9 +59,8 @@ export function createRedisTasks(
 
   return {
     async start(owner, request, ttlMs) {
-      const now = new Date().toISOString();
-      const id = randomUUID();
-      const task: Task = { id, status: 'working', statusMessage: QUEUED, createdAt: now, lastUpdatedAt: now, ttlMs };
+      const task = newTask(ttlMs);
+      const { id } = task;
       await records.create(owner, task);
       await enqueue(id, { owner, ...request }).catch(async (error: unknown) => {
         await records.remove(owner, id).catch(() => {});
@@ -78,8 +75,7 @@ export function createRedisTasks(
 
     async cancel(owner, id) {
       const record = await records.read(owner, id);
-      if (record)
-        await records.update(owner, record, { status: 'cancelled', statusMessage: 'The task was cancelled.' });
+      if (record) await records.update(owner, record, CANCELLED);
       return records.get(owner, id);
     },
 

@@ -1,8 +1,8 @@
 import { type McpServer, ProtocolError, ProtocolErrorCode, type ServerContext } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import { toFailure } from '../../log.js';
 import type { Task } from '../../tasks/types.js';
 import type { Backend } from '../backend.js';
+import { forCaller } from '../for-caller.js';
 import { progressReporter } from '../progress.js';
 import { DEFAULT_TTL_MS, MAX_TTL_MS, POLL_INTERVAL_MS } from './terms.js';
 
@@ -30,17 +30,8 @@ function found(task: Task | undefined): Task {
 }
 
 /** Tasks as the 2025 protocol has them, which the SDK does not implement. */
-export function serveLegacyTasks({ server }: McpServer, { tasks, tools, settings, callerOf }: Backend): void {
-  async function forCaller<T>(context: ServerContext, work: (owner: string) => Promise<T>): Promise<T> {
-    const { owner, log } = callerOf(context);
-    try {
-      return await work(owner);
-    } catch (error) {
-      if (error instanceof ProtocolError) throw error;
-      const { code, message } = toFailure(error, log);
-      throw new ProtocolError(ProtocolErrorCode.InternalError, `${code}: ${message}`);
-    }
-  }
+export function serveLegacyTasks({ server }: McpServer, backend: Backend): void {
+  const { tasks, tools, settings } = backend;
 
   /** The progress token of the call that started a task holds for the task's whole life. */
   function announceChanges(owner: string, { id }: Task, context: ServerContext) {
@@ -60,7 +51,7 @@ export function serveLegacyTasks({ server }: McpServer, { tasks, tools, settings
     const call = taskCall.safeParse(request.params).data;
     if (!call || !tools.some(({ name }) => name === call.name)) throw invalidParams('Unknown tool, or malformed task.');
     const ttlMs = Math.min(Math.max(Math.ceil(call.task.ttl ?? DEFAULT_TTL_MS), 1), MAX_TTL_MS);
-    return forCaller(context, async (owner) => {
+    return forCaller(backend, context, async (owner) => {
       const task = await tasks.start(owner, { tool: call.name, arguments: call.arguments }, ttlMs);
       announceChanges(owner, task, context);
       return { content: [], task: summaryOf(task), _meta: { [RELATED_TASK]: { taskId: task.id } } };
@@ -68,11 +59,11 @@ export function serveLegacyTasks({ server }: McpServer, { tasks, tools, settings
   });
 
   server.setRequestHandler('tasks/get', byId, ({ taskId }, context) =>
-    forCaller(context, async (owner) => summaryOf(found(await tasks.get(owner, taskId)))),
+    forCaller(backend, context, async (owner) => summaryOf(found(await tasks.get(owner, taskId)))),
   );
 
   server.setRequestHandler('tasks/result', byId, ({ taskId }, context) =>
-    forCaller(context, async (owner) => {
+    forCaller(backend, context, async (owner) => {
       const { result, statusMessage = '' } = found(await tasks.wait(owner, taskId, { signal: context.mcpReq.signal }));
       const reply = result ?? { isError: true, content: [{ type: 'text', text: statusMessage }] };
       return { ...reply, _meta: { [RELATED_TASK]: { taskId } } };
@@ -80,7 +71,7 @@ export function serveLegacyTasks({ server }: McpServer, { tasks, tools, settings
   );
 
   server.setRequestHandler('tasks/cancel', byId, ({ taskId }, context) =>
-    forCaller(context, async (owner) => {
+    forCaller(backend, context, async (owner) => {
       const { status } = found(await tasks.get(owner, taskId));
       if (status !== 'working') throw invalidParams(`The task cannot be cancelled: it is already ${status}.`);
       return summaryOf(found(await tasks.cancel(owner, taskId)));
@@ -89,7 +80,7 @@ export function serveLegacyTasks({ server }: McpServer, { tasks, tools, settings
 
   const listing = { params: z.looseObject({ cursor: z.string().optional() }).optional() };
   server.setRequestHandler('tasks/list', listing, (params, context) =>
-    forCaller(context, async (owner) => {
+    forCaller(backend, context, async (owner) => {
       // A position rather than an index, so that a task expiring between pages makes no other one be skipped.
       const positionOf = ({ createdAt, id }: Task) => `${createdAt}/${id}`;
       const cursor = params?.cursor ?? '';
