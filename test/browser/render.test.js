@@ -62,16 +62,16 @@ describeWith('Chromium', 'rendering', (browserPath) => {
   });
   afterAll(() => Promise.all([reader.close(), origin.close()]));
 
+  it('starts no browser for an ordinary page', async () => {
+    expect((await read(`<p>${FILLER}</p><script>document.write('Scripted')</script>`)).source).toBe('html');
+    expect(browsersOf(process.pid)).toEqual([]);
+  });
+
   it('keeps the routes of one app apart, and lets a selector wait for the rendered page', async () => {
     const url = publish(shell(`root.innerHTML = '<p class="page">Route ' + location.hash + '. ${FILLER}</p>'`));
     for (const route of ['#/one', '#/two']) {
       expect((await reader.read(url + route, { selector: '.page' })).markdown).toContain(`Route ${route}.`);
     }
-  });
-
-  it('starts no browser for an ordinary page', async () => {
-    expect((await read(`<p>${FILLER}</p><script>document.write('Scripted')</script>`)).source).toBe('html');
-    expect(browsersOf(process.pid)).toEqual([]);
   });
 
   it('reads a client-rendered React app whose data comes late', async () => {
