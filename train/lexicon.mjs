@@ -1,3 +1,4 @@
+import { groupBy } from '../bench/extraction/wcxb.mjs';
 import { product } from './product.mjs';
 
 const { containerKey, partKey, Totals, textKey, wordKey } = product;
@@ -41,7 +42,7 @@ export function observe(page, labels) {
 /** The stored form of the lexicon that some samples teach. Each site has one vote on a key. */
 export function buildLexicon(samples) {
   const votes = new Map();
-  for (const pages of Map.groupBy(samples, (sample) => sample.site).values()) {
+  for (const pages of groupBy(samples, (sample) => sample.site).values()) {
     const own = new Map();
     for (const { keys, values } of pages.map((sample) => sample.observed)) {
       for (const [i, key] of keys.entries()) if (!own.has(key)) own.set(key, values[i]);

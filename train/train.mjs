@@ -2,7 +2,7 @@
 // Usage: node --max-old-space-size=6000 train/train.mjs <folder> [--skip-validation]
 import { writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { countLost, fingerprintOf, listPages, mean } from '../bench/extraction/wcxb.mjs';
+import { countLost, fingerprintOf, groupBy, listPages, mean } from '../bench/extraction/wcxb.mjs';
 import { overlap, plainText } from '../test/support/judge.js';
 import { learn } from './learn.mjs';
 import { product } from './product.mjs';
@@ -46,7 +46,7 @@ save('../src/html/extract/model.json', JSON.stringify(learn(samples.filter(({ us
 
 if (!values['skip-validation']) {
   const results = crossValidate(samples);
-  const groups = [...Map.groupBy(results, ({ source }) => source.type), ['all', results]];
+  const groups = [...groupBy(results, ({ source }) => source.type), ['all', results]];
   console.table(Object.fromEntries(groups.map(([type, group]) => [type, summarise(group)])));
   const lines = results.map(
     ({ source, f1, recall }) => `${fingerprintOf(source)},${f1.toFixed(4)},${recall.toFixed(4)}`,

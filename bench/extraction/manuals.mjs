@@ -6,6 +6,7 @@ import { parseHTML } from 'linkedom';
 import MarkdownIt from 'markdown-it';
 import { convertHtml } from 'pagewell';
 import { overlap, plainText } from '../../test/support/judge.js';
+import { groupBy } from './wcxb.mjs';
 
 /** Debian's package, where it installs its pages, and the element that holds a page's content. */
 const MANUALS = [
@@ -27,7 +28,7 @@ const countWords = (text) => text.match(/[\p{L}\p{N}_]+/gu)?.length ?? 0;
 const percent = (part, whole) => `${((100 * part) / whole).toFixed(2)}%`;
 
 function countFound(wanted, got) {
-  const left = Map.groupBy(got, (text) => text);
+  const left = groupBy(got, (text) => text);
   return wanted.filter((text) => left.get(text)?.pop() !== undefined).length;
 }
 

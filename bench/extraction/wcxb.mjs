@@ -41,3 +41,14 @@ export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / 
 
 /** A page is lost if under half of its content was kept. */
 export const countLost = (results) => results.filter(({ recall }) => recall < 0.5).length;
+
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
+  }
+  return groups;
+}
