@@ -14,23 +14,26 @@ booster = lightgbm.train(
     lightgbm.Dataset(rows[:, 2:].copy(), label=rows[:, 0].copy(), weight=rows[:, 1] / rows[:, 1].mean()),
 )
 
-roots, features, values, skips = [], [], [], []
+roots, nodes = [], []
 
 
 def flatten(node):
-    at = len(features)
-    features.append(node.get("split_feature", -1))
-    values.append(node["threshold"] if "threshold" in node else node["leaf_value"])
-    skips.append(0)
-    if "threshold" in node:
-        flatten(node["left_child"])
-        skips[at] = len(features) - at
-        flatten(node["right_child"])
+    if "leaf_value" in node:
+        nodes.append((0, 0, node["leaf_value"]))
+        return
+    at = len(nodes)
+    nodes.append(None)
+    flatten(node["left_child"])
+    nodes[at] = (len(nodes) - at, node["split_feature"], node["threshold"])
+    flatten(node["right_child"])
+
+
+def encode(values, layout):
+    return base64.b64encode(numpy.array(values, layout).tobytes()).decode()
 
 
 for tree in booster.dump_model()["tree_info"]:
-    roots.append(len(features))
+    roots.append(len(nodes))
     flatten(tree["tree_structure"])
 
-arrays = {"roots": (roots, "<i4"), "features": (features, "<i2"), "values": (values, "<f4"), "skips": (skips, "<u2")}
-print(json.dumps({name: base64.b64encode(numpy.array(*array).tobytes()).decode() for name, array in arrays.items()}))
+print(json.dumps({"roots": encode(roots, "<i4"), "nodes": encode(nodes, "<u2,<u2,<f4")}))

@@ -30,7 +30,7 @@ function commonRuns(page, wanted) {
  * For each block, the share of its words that the labelled text has. Each labelled word is matched once, so of a
  * title and its copy in a menu, only the one in the right surroundings counts.
  */
-export function labelBlocks({ blocks, words }, wanted) {
+export function labelBlocks({ blocks, words, texts }, wanted) {
   const matched = new Uint8Array(words.length);
   const used = new Uint8Array(wanted.length);
   const claim = (at, from, length) => {
@@ -61,5 +61,8 @@ export function labelBlocks({ blocks, words }, wanted) {
       if (from !== undefined) claim(block.firstWord, from, length);
     }
   }
-  return Float32Array.from(blocks, shareOf);
+  // Which copy of a repeated paragraph the label came from cannot be told, so all count. Selection keeps one.
+  const best = new Map();
+  for (const [i, block] of blocks.entries()) best.set(texts[i], Math.max(best.get(texts[i]) ?? 0, shareOf(block)));
+  return Float32Array.from(blocks, (block, i) => (block.counts.words > 20 ? best.get(texts[i]) : shareOf(block)));
 }

@@ -1,16 +1,16 @@
 import { execFileSync } from 'node:child_process';
 import { closeSync, openSync, writeSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { buildLexicon } from './lexicon.mjs';
+import { buildLexicon, findCommonNames } from './lexicon.mjs';
 import { product } from './product.mjs';
 import { foldOf } from './samples.mjs';
 
-const { describeBlocks, describeConsensus, loadForest, loadLexicon, predict, Row } = product;
+const { describeBlocks, describeConsensus, isDoubtful, loadForest, loadLexicon, predict, Row } = product;
 
-const INNER_FOLDS = 4;
-const SHARED = { num_threads: 2, max_bin: 63, feature_fraction: 0.3, min_data_in_leaf: 100, lambda_l2: 20 };
-const FIRST = { ...SHARED, num_iterations: 120, num_leaves: 40, learning_rate: 0.1 };
-const SECOND = { ...SHARED, num_iterations: 100, num_leaves: 24, learning_rate: 0.06 };
+const INNER_FOLDS = 3;
+const SHARED = { num_threads: 1, extra_trees: true, max_bin: 63, feature_fraction: 0.25, lambda_l2: 20 };
+const FIRST = { ...SHARED, num_iterations: 120, num_leaves: 80, learning_rate: 0.11, min_data_in_leaf: 20 };
+const SECOND = { ...SHARED, num_iterations: 180, num_leaves: 56, learning_rate: 0.045, min_data_in_leaf: 50 };
 /** Lighter blocks, mostly menu items, are thinned out and the rest of them given this weight. */
 const LIGHTEST = 0.012;
 
@@ -20,14 +20,14 @@ function fitForest(examples, options) {
   const path = pathOf('../.cache/train/rows.f32');
   const file = openSync(path, 'w');
   const row = new Row();
-  for (const { sample, describers } of examples) {
+  for (const { sample, describers, earlier } of examples) {
     let carried = LIGHTEST / 2;
     sample.weights.forEach((weight, i) => {
+      if (earlier && !isDoubtful(earlier[i])) return;
       carried += Math.min(weight, LIGHTEST);
       if (carried < LIGHTEST) return;
       carried -= LIGHTEST;
-      row.length = 0;
-      row.add(sample.labels[i]).add(Math.max(weight, LIGHTEST));
+      row.clear().add(sample.labels[i]).add(Math.max(weight, LIGHTEST));
       for (const describe of describers) describe(i, row);
       writeSync(file, row.values, 0, row.length * 4);
     });
@@ -42,18 +42,28 @@ function fitForest(examples, options) {
  * seen, because that is all it will get in use.
  */
 export function learn(samples) {
+  const names = findCommonNames(samples);
   const folds = Array.from({ length: INNER_FOLDS }, (_, fold) => {
-    const lexicon = loadLexicon(buildLexicon(samples.filter((sample) => foldOf(sample, INNER_FOLDS) !== fold)));
+    const lexicon = loadLexicon(
+      buildLexicon(
+        samples.filter((sample) => foldOf(sample, INNER_FOLDS) !== fold),
+        names,
+      ),
+    );
     return samples
       .filter((sample) => foldOf(sample, INNER_FOLDS) === fold)
       .map((sample) => ({ sample, describers: [describeBlocks(sample.page, lexicon)] }));
   });
   const scored = folds.flatMap((fold) => {
     const forest = loadForest(fitForest(folds.filter((other) => other !== fold).flat(), FIRST));
-    return fold.map(({ sample, describers }) => ({
-      sample,
-      describers: [...describers, describeConsensus(sample.page, predict(sample.page, forest, describers))],
-    }));
+    return fold.map(({ sample, describers }) => {
+      const earlier = predict(sample.page, forest, describers);
+      return { sample, earlier, describers: [...describers, describeConsensus(sample.page, earlier)] };
+    });
   });
-  return { lexicon: buildLexicon(samples), first: fitForest(folds.flat(), FIRST), second: fitForest(scored, SECOND) };
+  return {
+    lexicon: buildLexicon(samples, names),
+    first: fitForest(folds.flat(), FIRST),
+    second: fitForest(scored, SECOND),
+  };
 }

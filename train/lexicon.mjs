@@ -1,7 +1,7 @@
 import { groupBy } from '../bench/extraction/wcxb.mjs';
 import { product } from './product.mjs';
 
-const { containerKey, partKey, Totals, textKey, wordKey } = product;
+const { COMMON_NAMES, columnKey, containerKey, partKey, Totals, textKey, wordKey } = product;
 
 /** A key must be seen on this many sites, so that the lexicon describes the web and no one site. */
 const FEWEST_SITES = 4;
@@ -39,8 +39,18 @@ export function observe(page, labels) {
   };
 }
 
+/** The names that the most sites use. */
+export function findCommonNames(samples) {
+  const sites = new Map();
+  for (const pages of groupBy(samples, (sample) => sample.site).values()) {
+    for (const name of new Set(pages.flatMap(({ page }) => page.names.flat())))
+      sites.set(name, (sites.get(name) ?? 0) + 1);
+  }
+  return [...sites.keys()].sort((a, b) => sites.get(b) - sites.get(a)).slice(0, COMMON_NAMES);
+}
+
 /** The stored form of the lexicon that some samples teach. Each site has one vote on a key. */
-export function buildLexicon(samples) {
+export function buildLexicon(samples, commonNames) {
   const votes = new Map();
   for (const pages of groupBy(samples, (sample) => sample.site).values()) {
     const own = new Map();
@@ -57,10 +67,11 @@ export function buildLexicon(samples) {
     .filter(([, [, sites]]) => sites >= FEWEST_SITES)
     .map(([key, [sum, sites]]) => [key, Math.round((100 * sum) / (sites + DOUBT))])
     .filter(([, value]) => value !== 0)
+    .concat(commonNames.map((name, column) => [columnKey(name), column]))
     .sort((a, b) => a[0] - b[0]);
   const encode = (array) => Buffer.from(array.buffer).toString('base64');
   return {
     keys: encode(Int32Array.from(entries, ([key]) => key)),
-    values: encode(Int8Array.from(entries, ([, value]) => value)),
+    values: encode(Int16Array.from(entries, ([, value]) => value)),
   };
 }

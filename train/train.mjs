@@ -1,6 +1,6 @@
 // Trains the extractor, then cross-validates that whole procedure. See docs/extraction.md.
-// Usage: node --max-old-space-size=6000 train/train.mjs <folder> [--skip-validation]
-import { writeFileSync } from 'node:fs';
+// Usage: node --max-old-space-size=6000 train/train.mjs <folder> [--skip-validation | --rescore]
+import { readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { countLost, fingerprintOf, groupBy, listPages, mean } from '../bench/extraction/wcxb.mjs';
 import { overlap, plainText } from '../test/support/judge.js';
@@ -12,7 +12,7 @@ const FOLDS = 5;
 
 const { positionals, values } = parseArgs({
   allowPositionals: true,
-  options: { 'skip-validation': { type: 'boolean' } },
+  options: { 'skip-validation': { type: 'boolean' }, rescore: { type: 'boolean' } },
 });
 const save = (path, text) => writeFileSync(new URL(path, import.meta.url), `${text}\n`);
 
@@ -26,7 +26,10 @@ function evaluate(source, model) {
 function crossValidate(samples) {
   return Array.from({ length: FOLDS }, (_, fold) => {
     console.error(`Validating on fold ${fold + 1} of ${FOLDS}`);
-    const model = product.loadModel(learn(samples.filter((sample) => sample.usable && foldOf(sample, FOLDS) !== fold)));
+    const path = `../.cache/train/fold-${fold}.json`;
+    if (!values.rescore)
+      save(path, JSON.stringify(learn(samples.filter((sample) => sample.usable && foldOf(sample, FOLDS) !== fold))));
+    const model = product.loadModel(JSON.parse(readFileSync(new URL(path, import.meta.url))));
     return samples.filter((sample) => foldOf(sample, FOLDS) === fold).map(({ source }) => evaluate(source, model));
   }).flat();
 }
@@ -42,7 +45,8 @@ function summarise(results) {
 }
 
 const samples = listPages(positionals[0]).map(toSample);
-save('../src/html/extract/model.json', JSON.stringify(learn(samples.filter(({ usable }) => usable))));
+if (!values.rescore)
+  save('../src/html/extract/model.json', JSON.stringify(learn(samples.filter(({ usable }) => usable))));
 
 if (!values['skip-validation']) {
   const results = crossValidate(samples);

@@ -33,7 +33,8 @@ function countFound(wanted, got) {
 }
 
 function measure(path, selector) {
-  const html = readFileSync(path, 'utf8');
+  // A browser turns CRLF into LF while parsing, and linkedom does not.
+  const html = readFileSync(path, 'utf8').replaceAll('\r\n', '\n');
   const containers = [...parseHTML(html).document.querySelectorAll(selector)];
   if (!containers.length) return [];
   // A neutral address, so that nothing but the page says it is documentation.

@@ -1,4 +1,5 @@
 import type { Element } from '../../tree/nodes.js';
+import { HEADINGS } from '../../tree/tags.js';
 import { hashOf, scanName } from './words.js';
 
 /** Words that authors use in tags, classes, ids and roles, by what they suggest. The model learns what each is worth. */
@@ -36,16 +37,23 @@ const VOCABULARY = {
 
 export type Hint = keyof typeof VOCABULARY;
 export const HINTS = Object.keys(VOCABULARY) as Hint[];
-export const bitOf = (hint: Hint): number => 1 << HINTS.indexOf(hint);
+export const maskOf = (...hints: Hint[]): number => hints.reduce((mask, hint) => mask | (1 << HINTS.indexOf(hint)), 0);
 
-const BITS = new Map(HINTS.flatMap((hint) => VOCABULARY[hint].split(' ').map((word) => [hashOf(word), bitOf(hint)])));
+const BITS = new Map(HINTS.flatMap((hint) => VOCABULARY[hint].split(' ').map((word) => [hashOf(word), maskOf(hint)])));
+
+/** Whether an element's id comes from its title, which in a manual may well be "Comments" or "Navigation". */
+const isTitled = ({ name, attributes }: Element) =>
+  HEADINGS.has(name) ||
+  name === 'dt' ||
+  (name === 'section' && !attributes.class) ||
+  /^(?:(?:ref)?sect(?:ion|\d)|chapter|table)(?: |$)/.test(attributes.class ?? '');
 
 /** Adds the hashes of the words that name an element. */
-export function scanNames({ name, attributes }: Element, hashes: number[]): void {
+export function scanNames(element: Element, hashes: number[]): void {
+  const { name, attributes } = element;
   if (name !== 'div') scanName(name, hashes);
   if (attributes.class) scanName(attributes.class, hashes);
-  // The id of a section or a heading is its title, which may well be "Comments" or "Navigation".
-  if (attributes.id && name !== 'section' && name !== 'dt' && !/^h\d/.test(name)) scanName(attributes.id, hashes);
+  if (attributes.id && !isTitled(element)) scanName(attributes.id, hashes);
   if (attributes.role) scanName(attributes.role, hashes);
   if (attributes.itemprop) scanName(attributes.itemprop, hashes);
   const label = attributes['data-testid'] ?? attributes['data-component'];

@@ -1,5 +1,5 @@
-import type { Element, Node } from '../../tree/nodes.js';
-import { BLOCKS } from '../../tree/tags.js';
+import type { Element } from '../../tree/nodes.js';
+import { textOfBlock } from './layout.js';
 import { loadModel, type Model, scoreBlocks } from './model.js';
 import stored from './model.json' with { type: 'json' };
 import { prune } from './prune.js';
@@ -27,24 +27,15 @@ export function extractArticle(body: Element, context: ExtractionContext, model:
   return warningsFor(page, scores, selection.blocks);
 }
 
-function spacedText(node: Node): string {
-  if (node.type === 'text') return node.value;
-  return node.children.map(spacedText).join('') + (node.name === 'br' || BLOCKS.has(node.name) ? ' ' : '');
-}
-
 /** What `extractArticle` would decide for each block. Leaves the tree as it is. */
 export function explainExtraction(body: Element, context: ExtractionContext): ExplainedBlock[] {
   const page = surveyPage(body, context);
   if (!page.blocks.length) return [];
   const scores = scoreBlocks(page, MODEL);
   const selection = select(page, scores);
-  return page.blocks.map(({ nodes, element }, i) => ({
-    text: nodes
-      .map(spacedText)
-      .join('')
-      .replace(/[\s\p{Cc}]+/gu, ' ')
-      .trim(),
-    tag: element.name,
+  return page.blocks.map((block, i) => ({
+    text: textOfBlock(block),
+    tag: block.element.name,
     score: scores[i] as number,
     kept: selection.blocks[i] === 1,
   }));

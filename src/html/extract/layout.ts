@@ -28,6 +28,7 @@ export interface Block {
   fields: number;
   /** 1 to 6 in a heading, else 0. */
   level: number;
+  namesAuthor: boolean;
 }
 
 /** The nested elements that hold exactly the blocks from `start` up to `end`. */
@@ -61,7 +62,8 @@ export interface Layout {
   readonly words: number[];
 }
 
-const [LINK, JUMP, STRONG, ITALIC, CODE, CONTROL, BOX, WHOLE, IMAGE, FIELD] = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512];
+const [LINK, JUMP, STRONG, ITALIC, CODE, CONTROL, AUTHOR] = [1, 2, 4, 8, 16, 32, 64];
+const [BOX, WHOLE, IMAGE, FIELD] = [128, 256, 512, 1024];
 const STYLES = BOX - 1;
 /** A list this long is scored as one block, which bounds the work on huge pages. */
 const LONGEST_SCORED_LIST = 1000;
@@ -124,6 +126,7 @@ export function layOut(body: Element): Layout {
       images: 0,
       fields: 0,
       level,
+      namesAuthor: false,
     };
     return open;
   }
@@ -158,6 +161,7 @@ export function layOut(body: Element): Layout {
     if (style & ITALIC) block.italicWords += added;
     if (style & CODE) block.codeWords += added;
     if (style & CONTROL) block.controlWords += added;
+    if (style & AUTHOR) block.namesAuthor = true;
   }
 
   function visitChildren(element: Element, style: number, inWhole: boolean): void {
@@ -178,6 +182,7 @@ export function layOut(body: Element): Layout {
       if (href === undefined) style = inherited;
       else if (href.startsWith('#')) style |= JUMP;
     }
+    if (element.attributes['#widget'] === 'post-header') style |= AUTHOR;
     if (kind & FIELD) fields++;
     if (kind & IMAGE) {
       if (element.name !== 'hr') images++;
@@ -222,3 +227,16 @@ export function layOut(body: Element): Layout {
   }
   return layout;
 }
+
+function spacedText(node: Node): string {
+  if (node.type === 'text') return node.value;
+  return node.children.map(spacedText).join('') + (node.name === 'br' || BLOCKS.has(node.name) ? ' ' : '');
+}
+
+/** A block's text on one line. */
+export const textOfBlock = ({ nodes }: Block): string =>
+  nodes
+    .map(spacedText)
+    .join('')
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim();

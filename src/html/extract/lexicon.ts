@@ -15,3 +15,8 @@ export const textKey = (text: number): number => finish(mix(text, 2));
 export const partKey = (name: number): number => finish(mix(name, 3));
 /** Whether an element with this name holds all the content and little else. */
 export const containerKey = (name: number): number => finish(mix(name, 4));
+
+/** So many names have a feature of their own. */
+export const COMMON_NAMES = 280;
+/** Which of those features a name has. */
+export const columnKey = (name: number): number => finish(mix(name, 5));

@@ -1,72 +1,84 @@
 // Documentation is read for its details, so there the model only finds the edges and all between them is kept.
+import type { Element } from '../../tree/nodes.js';
 import { find } from '../../tree/search.js';
-import { bitOf, type Hint } from './hints.js';
+import { maskOf } from './hints.js';
 import type { Block, Region } from './layout.js';
-import type { Survey, Totals } from './survey.js';
+import { Totals } from './measures.js';
+import type { Survey } from './survey.js';
 
 const GENERATOR =
-  /sphinx|docutils|mkdocs|zensical|docusaurus|v(?:ite|ue)press|starlight|docbook|asciidoc|antora|texi|doxygen|doc\b|book\b|bikeshed|respec|mediawiki|mintlify|docfx/i;
-const ADDRESS = /\b(?:docs?|documentation|manual|reference|wiki|man\d?|specs?|rfc\d*|readthedocs)[./]/i;
+  /sphinx|docutils|mkdocs|zensical|docusaurus|v(?:ite|ue)press|starlight|asciidoc|antora|texi|doxygen|doc\b|book\b|bikeshed|respec|mediawiki|mintlify|docfx/i;
+const ADDRESS = /[./](?:docs?|documentation|manual|handbook|reference|wiki|man\d?|specs?|rfc\d*|readthedocs)[./]/i;
 /** A page this small has no room for more than its content and plain navigation. */
-const SMALL_PAGE_WORDS = 400;
+const SMALL_PAGE_WORDS = 300;
 
-const maskOf = (...hints: Hint[]) => hints.reduce((mask, hint) => mask | bitOf(hint), 0);
-const CHROME = maskOf(
-  'navigation',
-  'trail',
-  'footer',
-  'sidebar',
-  'comments',
-  'related',
-  'share',
-  'signup',
-  'advert',
-  'overlay',
-  'form',
-  'hidden',
-);
-const FRAME = CHROME | maskOf('header');
+/** Never part of a document. */
+const INTRUDERS = maskOf('comments', 'signup', 'advert', 'overlay');
+/** Chrome at a document's edges. Between them, a sidebar or a form with text in it is an aside or an example. */
+const FURNITURE = maskOf('navigation', 'trail', 'footer', 'sidebar', 'related', 'share', 'form', 'hidden');
+const HEADER = maskOf('header');
+const MANUAL = maskOf('manual');
 
-const isLandmark = ({ elements }: Region) =>
+export const isLandmark = ({ elements }: Region) =>
   elements.some(({ name, attributes }) => name === 'main' || name === 'article' || attributes.role === 'main');
 
-function isManual(page: Survey, keep: Uint8Array): boolean {
-  const { root, url } = page.context;
-  const generator = find(
-    root,
-    ({ name, attributes }) => name === 'meta' && attributes.name?.toLowerCase() === 'generator',
-    3,
+const announcesManual = ({ name, attributes }: Element) =>
+  name === 'link'
+    ? /^(?:up|contents)$/.test(attributes.rel ?? '') || /genindex/.test(attributes.href ?? '')
+    : name === 'meta' && attributes.name?.toLowerCase() === 'generator' && GENERATOR.test(attributes.content ?? '');
+
+function isManual(page: Survey, content: Totals, keep: Uint8Array): boolean {
+  const { blocks, regions, hints, context } = page;
+  if (find(context.root, announcesManual, 3) || ADDRESS.test(context.url?.replace(/[?#].*/s, '') ?? '')) return true;
+  if (page.authors.length) return false;
+  return (
+    blocks.some((block, i) => keep[i] && block.element.name === 'pre') ||
+    regions.some((region) => (hints[region.index] as number) & MANUAL && content.of(region) > 0.7 * content.all)
   );
-  if (GENERATOR.test(generator?.attributes.content ?? '') || ADDRESS.test(url?.replace(/[?#].*/s, '') ?? ''))
-    return true;
-  const isThread = page.blocks.some((block) => block.element.attributes['#widget'] === 'post-header');
-  return !isThread && page.blocks.some((block, i) => keep[i] && block.element.name === 'pre');
 }
 
-/** The innermost `main` or `article` that holds most of the content. */
-function findLandmark({ regions }: Survey, content: Totals): Region | undefined {
-  return regions.findLast((region) => content.of(region) > 0.7 * content.all && isLandmark(region));
+/** A page with no site around it, such as a specification or an exported report. */
+function isBare({ regions, hints, wordCount, linkCount }: Survey): boolean {
+  const chrome = regions.filter(({ index }) => (hints[index] as number) & (INTRUDERS | FURNITURE));
+  const chromeWords = chrome.reduce((sum, region) => sum + wordCount.of(region), 0);
+  return chromeWords < 0.005 * wordCount.all && (chromeWords === 0 || linkCount.all < 0.2 * wordCount.all);
 }
 
-/** In a manual or a small page, keeps whatever the content's container holds, except for evident chrome. */
-export function keepManualWhole(page: Survey, content: Totals, keep: Uint8Array): void {
-  const { blocks, regions, wordCount, linkCount, hints } = page;
-  if (wordCount.all > SMALL_PAGE_WORDS && !isManual(page, keep)) return;
-  const landmark = findLandmark(page, content);
-  const container =
-    landmark ??
-    regions.findLast((region) => region.children.length && content.of(region) > 0.97 * content.all) ??
-    (regions[0] as Region);
+/**
+ * In a manual, a bare page or a small one, keeps all that the content's container holds, except for evident chrome.
+ * Says whether the page is one of those.
+ */
+export function keepDocumentWhole(page: Survey, content: Totals, keep: Uint8Array): boolean {
+  const { blocks, regions, wordCount, linkCount, proseCount, hints, headline } = page;
+  const bare = isBare(page);
+  if (!bare && wordCount.all > SMALL_PAGE_WORDS && !isManual(page, content, keep)) return false;
+  const landmark = regions.findLast((region) => content.of(region) > 0.7 * content.all && isLandmark(region));
+  const core = regions.findLast((region) => !bare && region.children.length && content.of(region) > 0.97 * content.all);
+  const container = landmark ?? core ?? (regions[0] as Region);
   const [first, last] = [keep.indexOf(1), keep.lastIndexOf(1)];
-  const visit = (region: Region): void => {
+  const jumps = new Totals(blocks, (block) => block.jumpWords);
+  const exhibits = new Totals(blocks, ({ element }) => (element.name === 'pre' || element.name === 'table' ? 1 : 0));
+
+  const isChrome = (region: Region): boolean => {
     const size = wordCount.of(region);
-    const doubted = content.of(region) < 0.4 * size && size < 0.6 * wordCount.of(container);
-    const outside = region.end <= first || region.start > last;
-    if (doubted && (hints[region.index] as number) & (outside && !landmark ? FRAME : CHROME)) return;
-    if (outside && !landmark && content.of(region) < 0.05 * size && linkCount.of(region) > size / 2) return;
+    if (content.of(region) > 0.4 * size || size > 0.6 * wordCount.of(container)) return false;
+    const named = hints[region.index] as number;
+    if (region.end > first && region.start <= last) {
+      const isContents = region.start > headline && jumps.of(region) > 0.8 * size;
+      if (isContents || exhibits.of(region)) return false;
+      return (named & (proseCount.of(region) ? INTRUDERS : INTRUDERS | FURNITURE)) !== 0;
+    }
+    if (named & (INTRUDERS | FURNITURE)) return true;
+    return (
+      !landmark && ((named & HEADER) !== 0 || (content.of(region) < 0.05 * size && linkCount.of(region) > size / 2))
+    );
+  };
+  const visit = (region: Region): void => {
+    if (isChrome(region)) return;
     const block = blocks[region.start] as Block;
     if (region.children.length) region.children.forEach(visit);
-    else if (block.controlWords < block.counts.words) keep[region.start] = 1;
+    else if (block.level || block.controlWords < block.counts.words) keep[region.start] = 1;
   };
   visit(container);
+  return true;
 }

@@ -1,23 +1,22 @@
-import { describeConsensus } from './consensus.js';
-import { describeBlocks } from './features.js';
+import { describeConsensus } from './features/consensus.js';
+import { describeBlocks } from './features/index.js';
+import { type Describer, Row } from './features/row.js';
 import type { Lexicon } from './lexicon.js';
-import { type Describer, Row } from './row.js';
 import type { Survey } from './survey.js';
 
 /** Gradient-boosted trees as stored: little-endian arrays in base64, which load far faster than JSON numbers. */
 interface StoredForest {
   /** Int32: the first node of each tree. */
   roots: string;
-  /** Int16, by node: the feature it tests, or -1 in a leaf. */
-  features: string;
-  /** Float32, by node: its threshold, or a leaf's value. */
-  values: string;
-  /** Uint16, by node: how far on its right child is. Its left child comes next. */
-  skips: string;
+  /**
+   * Eight bytes a node. Uint16: how far on its right child is, or 0 in a leaf; its left child comes next.
+   * Uint16: the feature it tests. Float32: its threshold, or a leaf's value.
+   */
+  nodes: string;
 }
 
 export interface StoredModel {
-  /** Int32 keys, and Int8 values in hundredths. */
+  /** Int32 keys and Int16 values. */
   lexicon: { keys: string; values: string };
   first: StoredForest;
   second: StoredForest;
@@ -32,21 +31,23 @@ export interface Model {
   second: Forest;
 }
 
+/** Log-odds from which later trees do not bring a block back, so they are skipped. */
+const CERTAIN = 4.2;
+
 const decode = (base64: string) => new Uint8Array(Buffer.from(base64, 'base64')).buffer;
 
 export function loadForest(stored: StoredForest): Forest {
   const roots = new Int32Array(decode(stored.roots));
-  const features = new Int16Array(decode(stored.features));
-  const values = new Float32Array(decode(stored.values));
-  const skips = new Uint16Array(decode(stored.skips));
+  const nodes = decode(stored.nodes);
+  const [tests, values] = [new Int32Array(nodes), new Float32Array(nodes)];
   return (row) => {
     let sum = 0;
-    for (let tree = 0; tree < roots.length; tree++) {
-      let node = roots[tree] as number;
-      for (let feature = features[node] as number; feature >= 0; feature = features[node] as number) {
-        node += (row[feature] as number) <= (values[node] as number) ? 1 : (skips[node] as number);
+    for (let tree = 0; tree < roots.length && Math.abs(sum) < CERTAIN; tree++) {
+      let at = 2 * (roots[tree] as number);
+      for (let test = tests[at] as number; test !== 0; test = tests[at] as number) {
+        at += (row[test >> 16] as number) <= (values[at + 1] as number) ? 2 : 2 * (test & 0xffff);
       }
-      sum += values[node] as number;
+      sum += values[at + 1] as number;
     }
     return 1 / (1 + Math.exp(-sum));
   };
@@ -54,7 +55,7 @@ export function loadForest(stored: StoredForest): Forest {
 
 export function loadLexicon(stored: StoredModel['lexicon']): Lexicon {
   const keys = new Int32Array(decode(stored.keys));
-  const values = new Int8Array(decode(stored.values));
+  const values = new Int16Array(decode(stored.values));
   const lexicon = new Map<number, number>();
   for (let i = 0; i < keys.length; i++) lexicon.set(keys[i] as number, values[i] as number);
   return lexicon;
@@ -64,11 +65,21 @@ export function loadModel({ lexicon, first, second }: StoredModel): Model {
   return { lexicon: loadLexicon(lexicon), first: loadForest(first), second: loadForest(second) };
 }
 
-export function predict(page: Survey, forest: Forest, describers: readonly Describer[]): Float32Array {
-  const scores = new Float32Array(page.blocks.length);
+/** Only these blocks go to the second model, which spares it most of its work. */
+export const isDoubtful = (score: number): boolean => score > 0.02 && score < 0.985;
+
+/** Scores every block or, given earlier scores, the doubtful ones again. */
+export function predict(
+  page: Survey,
+  forest: Forest,
+  describers: readonly Describer[],
+  earlier?: Float32Array,
+): Float32Array {
+  const scores = earlier?.slice() ?? new Float32Array(page.blocks.length);
   const row = new Row();
   for (let i = 0; i < scores.length; i++) {
-    row.length = 0;
+    if (earlier && !isDoubtful(earlier[i] as number)) continue;
+    row.clear();
     for (const describe of describers) describe(i, row);
     scores[i] = forest(row.values);
   }
@@ -79,5 +90,5 @@ export function predict(page: Survey, forest: Forest, describers: readonly Descr
 export function scoreBlocks(page: Survey, model: Model): Float32Array {
   const blocks = describeBlocks(page, model.lexicon);
   const first = predict(page, model.first, [blocks]);
-  return predict(page, model.second, [blocks, describeConsensus(page, first)]);
+  return predict(page, model.second, [blocks, describeConsensus(page, first)], first);
 }

@@ -1,6 +1,6 @@
 import { createElement, type Element, type Node } from '../../tree/nodes.js';
 import type { Block, Layout, Region } from './layout.js';
-import { Totals } from './survey.js';
+import { Totals } from './measures.js';
 
 /** Which blocks and ornaments stay: 1 for those that do. */
 export interface Selection {

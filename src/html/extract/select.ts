@@ -1,15 +1,20 @@
 // Turns scores into whole structures, since a reader misses a heading or a list item far more than a word count does.
+
+import { dropCopies } from './copies.js';
+import { maskOf } from './hints.js';
 import type { Block, Ornament, Region } from './layout.js';
-import { keepManualWhole } from './manual.js';
+import { keepDocumentWhole } from './manual.js';
+import { keptWords, ratio, Totals } from './measures.js';
 import type { Selection } from './prune.js';
-import { ratio } from './row.js';
-import { type Survey, Totals } from './survey.js';
+import { dropComments, dropOutsiders } from './surroundings.js';
+import type { Survey } from './survey.js';
+import { keepAuthors, keepReplies } from './thread.js';
 
 const WHOLE_WIDGETS = new Set(['tabs', 'code', 'admonition', 'figure', 'footnotes', 'math']);
 const WHOLE_ELEMENTS = new Set(['ul', 'ol', 'dl', 'table', 'blockquote', 'details']);
 
-const keptWords = ({ blocks }: Survey, keep: Uint8Array) =>
-  new Totals(blocks, (block, i) => (keep[i] ? block.counts.words : 0));
+const FLOW = new Set(['p', 'h2', 'h3', 'h4', 'h5', 'h6', 'ul', 'ol', 'dl', 'pre', 'table', 'blockquote']);
+const FLOW_HINTS = maskOf('list', 'quote', 'text', 'article', 'manual');
 
 /** A block improves the expected F1 if its score is above half of that F1, so doubtful pages keep more. */
 function findThreshold({ blocks }: Survey, scores: Float32Array, content: Totals): number {
@@ -26,10 +31,28 @@ function findThreshold({ blocks }: Survey, scores: Float32Array, content: Totals
   return threshold;
 }
 
+/** Fills holes in running text: plain paragraphs, lists and headings among siblings that are nearly all content. */
+function keepFlow(page: Survey, keep: Uint8Array): void {
+  const { regions, wordCount, linkCount, hints } = page;
+  const kept = keptWords(page.blocks, keep);
+  for (const { children } of regions) {
+    const flow = children.filter(
+      ({ elements, index }) => FLOW.has(elements.at(-1)?.name ?? 'p') && !((hints[index] as number) & ~FLOW_HINTS),
+    );
+    const sumOf = (totals: Totals) => flow.reduce((sum, child) => sum + totals.of(child), 0);
+    if (flow.length < 3 || sumOf(kept) < 0.8 * sumOf(wordCount)) continue;
+    const first = flow.findIndex((child) => kept.of(child) > 0);
+    const last = flow.findLastIndex((child) => kept.of(child) > 0);
+    for (const child of flow.slice(first, last)) {
+      if (linkCount.of(child) < 0.7 * wordCount.of(child)) keep.fill(1, child.start, child.end);
+    }
+  }
+}
+
 /** Lists of text and widgets stay or go whole. In a list of cards or posts, each item may still lose its buttons. */
 function settleUnits(page: Survey, content: Totals, threshold: number, keep: Uint8Array): void {
   const { wordCount, regions } = page;
-  const kept = keptWords(page, keep);
+  const kept = keptWords(page.blocks, keep);
   let settled = 0;
   for (const region of regions) {
     const { start, end, children, elements } = region;
@@ -46,7 +69,7 @@ function settleUnits(page: Survey, content: Totals, threshold: number, keep: Uin
   }
 }
 
-/** Keeps a heading if its section begins with content, a post's author with the post, and code beside kept text. */
+/** Keeps a heading if its section begins with content, and code and tables that lie in content. */
 function keepCompanions({ blocks, headline }: Survey, scores: Float32Array, keep: Uint8Array): void {
   for (let i = blocks.length - 1; i >= 0; i--) {
     const { level, region, element } = blocks[i] as Block;
@@ -55,6 +78,8 @@ function keepCompanions({ blocks, headline }: Survey, scores: Float32Array, keep
     const next = blocks[i + 1];
     if (level) {
       if (keep[i + 1] && !(next?.level && next.level <= level) && (scores[i] as number) > 0.05) keep[i] = 1;
+    } else if (element.name === 'table') {
+      if (keep[i - 1] && keep[i + 1]) keep[i] = 1;
     } else if (element.name === 'pre') {
       if ((i > start && keep[i - 1]) || (i + 1 < end && keep[i + 1])) keep[i] = 1;
     }
@@ -62,24 +87,9 @@ function keepCompanions({ blocks, headline }: Survey, scores: Float32Array, keep
   if (headline >= 0) keep[headline] = 1;
 }
 
-function keepAuthors(page: Survey, keep: Uint8Array): void {
-  const kept = keptWords(page, keep);
-  const isAuthor = ({ element, wrapper, region }: Block) =>
-    [element, wrapper, ...region.elements].some(({ attributes }) => attributes['#widget'] === 'post-header');
-  const authors = page.blocks.filter(isAuthor);
-  authors.forEach(({ region }, n) => {
-    const [before, after] = [authors[n - 1]?.region.start ?? -1, authors[n + 1]?.region.start ?? page.blocks.length];
-    let post = region;
-    while (post.parent && post.parent.start > before && post.parent.end <= after) post = post.parent;
-    // Where replies nest in a post, its own text runs up to the first reply's author.
-    const end = post.end - post.start > 1 ? Math.max(post.end, Math.min(after, post.parent?.end ?? 0)) : after;
-    if (kept.between(post.start, end)) keep[region.start] = 1;
-  });
-}
-
 /** An image or a rule stays if it lies in content and beside it. */
 function selectOrnaments(page: Survey, keep: Uint8Array): Uint8Array {
-  const kept = keptWords(page, keep);
+  const kept = keptWords(page.blocks, keep);
   const stays = ({ next, region }: Ornament) => {
     const { start, end } = region as Region;
     const [before, after] = [next > start && keep[next - 1], next < end && keep[next]];
@@ -97,9 +107,16 @@ export function select(page: Survey, scores: Float32Array): Selection {
   const content = new Totals(page.blocks, (block, i) => block.counts.words * (scores[i] as number));
   const threshold = findThreshold(page, scores, content);
   const keep = new Uint8Array(scores.length).map((_, i) => ((scores[i] as number) >= threshold ? 1 : 0));
-  keepManualWhole(page, content, keep);
+  const isDocument = keepDocumentWhole(page, content, keep);
+  keepReplies(page, scores, keep);
+  keepFlow(page, keep);
   settleUnits(page, content, threshold, keep);
   keepCompanions(page, scores, keep);
+  dropOutsiders(page, keep);
+  if (!isDocument) {
+    dropComments(page, keep);
+    dropCopies(page, keep);
+  }
   keepAuthors(page, keep);
   return { blocks: keep, ornaments: selectOrnaments(page, keep) };
 }

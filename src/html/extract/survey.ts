@@ -2,6 +2,7 @@ import type { Metadata } from '../../document/types.js';
 import type { Element } from '../../tree/nodes.js';
 import { hintsIn, scanNames } from './hints.js';
 import { type Block, type Layout, layOut, type Region } from './layout.js';
+import { Totals } from './measures.js';
 import { finish, hashOf, mix, wordsOf } from './words.js';
 
 export interface ExtractionContext {
@@ -9,33 +10,6 @@ export interface ExtractionContext {
   /** The whole page, with its `head`. */
   root: Element;
   url: string | undefined;
-}
-
-/** Sums a value over any range of blocks in constant time. */
-export class Totals {
-  private readonly before: Float64Array;
-
-  constructor(blocks: readonly Block[], amountOf: (block: Block, index: number) => number) {
-    this.before = new Float64Array(blocks.length + 1);
-    let sum = 0;
-    for (let i = 0; i < blocks.length; i++) this.before[i + 1] = sum += amountOf(blocks[i] as Block, i);
-  }
-
-  get all(): number {
-    return this.before[this.before.length - 1] as number;
-  }
-
-  between(start: number, end: number): number {
-    const last = this.before.length - 1;
-    return (
-      (this.before[Math.max(0, Math.min(end, last))] as number) -
-      (this.before[Math.max(0, Math.min(start, last))] as number)
-    );
-  }
-
-  of(region: Region): number {
-    return (this.before[region.end] as number) - (this.before[region.start] as number);
-  }
 }
 
 /** What is known of a page before any model sees it. */
@@ -59,6 +33,8 @@ export interface Survey extends Layout {
   readonly titleMatch: number[];
   /** The index of the block that is most likely the page's heading, or -1. */
   readonly headline: number;
+  /** In a thread, the blocks that name each post's author. */
+  readonly authors: Block[];
 }
 
 export const isProse = ({ counts, linkWords }: Block): boolean =>
@@ -131,5 +107,6 @@ export function surveyPage(body: Element, context: ExtractionContext): Survey {
     texts,
     titleMatch,
     headline: findHeadline(blocks, titleMatch),
+    authors: blocks.filter((block) => block.namesAuthor),
   };
 }

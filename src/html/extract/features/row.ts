@@ -1,7 +1,25 @@
 /** The features of one block, written in a fixed order. One row is reused for a whole page. */
 export class Row {
-  readonly values = new Float32Array(512);
+  readonly values = new Float32Array(600);
   length = 0;
+
+  clear(): this {
+    this.length = 0;
+    return this;
+  }
+
+  /** The value that the next one added will replace. */
+  get next(): number {
+    return this.values[this.length] as number;
+  }
+
+  addLeast(value: number): this {
+    return this.add(Math.min(this.next, value));
+  }
+
+  addMost(value: number): this {
+    return this.add(Math.max(this.next, value));
+  }
 
   add(value: number | boolean): this {
     this.values[this.length++] = +value;
@@ -19,5 +37,3 @@ export class Row {
 
 /** Appends some features of the block at `index`. */
 export type Describer = (index: number, row: Row) => void;
-
-export const ratio = (part: number, whole: number): number => (whole > 0 ? part / whole : 0);

@@ -1,8 +1,8 @@
 // What the second model knows besides: how the first one scored the blocks around this one, and those like it.
-import { headingsBefore, nearest, tally } from './features.js';
-import type { Block, Region } from './layout.js';
-import { type Describer, ratio } from './row.js';
-import { type Survey, Totals } from './survey.js';
+import type { Block, Region } from '../layout.js';
+import { headingsBefore, nearest, ratio, Totals, tally } from '../measures.js';
+import type { Survey } from '../survey.js';
+import type { Describer } from './row.js';
 
 const TOPIC_BUCKETS = 1 << 13;
 
@@ -16,11 +16,12 @@ function measureTopic({ blocks, words }: Survey, scores: Float32Array): Float32A
       table[bucket(at)] = (table[bucket(at)] as number) + amount;
   };
   blocks.forEach((block, i) => void spread(inContent, block, scores[i] as number));
-  return Float32Array.from(blocks, (block, i) => {
+  return scores.map((score, i) => {
+    const block = blocks[i] as Block;
     spread(own, block, 1);
     let shared = 0;
     for (let at = block.firstWord; at < block.firstWord + block.counts.words; at++) {
-      shared += Math.min(1, (inContent[bucket(at)] as number) - (own[bucket(at)] as number) * (scores[i] as number));
+      shared += Math.min(1, (inContent[bucket(at)] as number) - (own[bucket(at)] as number) * score);
     }
     spread(own, block, -1);
     return shared / block.counts.words;
@@ -28,7 +29,7 @@ function measureTopic({ blocks, words }: Survey, scores: Float32Array): Float32A
 }
 
 /** The region that best matches the content: most of it, and little else. */
-export function bestContainer({ regions, wordCount }: Survey, content: Totals): Region {
+function bestContainer({ regions, wordCount }: Survey, content: Totals): Region {
   const match = (region: Region) => content.of(region) / (wordCount.of(region) + content.all);
   return regions.reduce((best, region) => (match(region) > match(best) ? region : best));
 }
@@ -54,10 +55,7 @@ export function describeConsensus(page: Survey, scores: Float32Array): Describer
     const keys = blocks.map((block) => byRegion[block.region.index] as number);
     const kept = tally(keys, (i) => content.between(i, i + 1));
     const all = tally(keys, (i) => wordCount.between(i, i + 1));
-    return keys.map((key) => [
-      (kept.get(key) as number) / (all.get(key) as number),
-      ratio(kept.get(key) as number, content.all),
-    ]);
+    return { keys, kept, all };
   });
   const withContent = nearest(regions, (region) => content.of(region) >= content.all / 2);
   // The largest region around each block that holds a minor part of the content: a box, a post or a sidebar.
@@ -71,7 +69,10 @@ export function describeConsensus(page: Survey, scores: Float32Array): Describer
     row
       .add(scores[headings[i] as number] ?? -1)
       .add(mean(level ? i : (headings[i] as number), sectionEnds[i] as number));
-    for (const kinship of kinships) for (const value of kinship[i] as number[]) row.add(value);
+    for (const { keys, kept, all } of kinships) {
+      const amount = kept.get(keys[i] as number) as number;
+      row.add(amount / (all.get(keys[i] as number) as number)).add(ratio(amount, content.all));
+    }
     const describe = (around: Region) => {
       row.add(mean(around.start, around.end)).add(ratio(content.of(around), content.all));
       row.add(votes.of(around) / (around.end - around.start));

@@ -1,0 +1,37 @@
+import { THREAD_URL } from './features/kind.js';
+import type { Block } from './layout.js';
+import { keptWords, tally } from './measures.js';
+import { isProse, type Survey } from './survey.js';
+
+const LOWEST_REPLY_SCORE = 0.1;
+
+/** The model tires of long threads and overlooks short replies. Text set like the posts that it keeps is a post too. */
+export function keepReplies(page: Survey, scores: Float32Array, keep: Uint8Array): void {
+  const { blocks, shapes, authors, context } = page;
+  if (!authors.length && !THREAD_URL.test(context.url ?? '')) return;
+  // Shapes, not paths, since replies nest to any depth. A post of one paragraph shares a region with its wrapper.
+  const templates = blocks.map(({ region, element }) => {
+    const isBare = region.elements.length <= 1 && !element.attributes.class;
+    return shapes[(isBare ? (region.parent ?? region) : region).index] as number;
+  });
+  const kept = tally(templates, (i) => (keep[i] && isProse(blocks[i] as Block) ? 1 : 0));
+  blocks.forEach((block, i) => {
+    const isText = block.linkWords + block.controlWords < block.counts.words / 2;
+    if (isText && (scores[i] as number) > LOWEST_REPLY_SCORE && (kept.get(templates[i] as number) as number) >= 2)
+      keep[i] = 1;
+  });
+}
+
+/** Keeps the author of each post that is kept. */
+export function keepAuthors(page: Survey, keep: Uint8Array): void {
+  const kept = keptWords(page.blocks, keep);
+  const { authors } = page;
+  authors.forEach(({ region }, n) => {
+    const [before, after] = [authors[n - 1]?.region.start ?? -1, authors[n + 1]?.region.start ?? page.blocks.length];
+    let post = region;
+    while (post.parent && post.parent.start > before && post.parent.end <= after) post = post.parent;
+    // Where replies nest in a post, its own text runs up to the first reply's author.
+    const end = post.end - post.start > 1 ? Math.max(post.end, Math.min(after, post.parent?.end ?? 0)) : after;
+    if (kept.between(post.start, end)) keep[region.start] = 1;
+  });
+}
