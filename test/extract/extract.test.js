@@ -95,6 +95,13 @@ describe('documentation', () => {
     );
   });
 
+  test('keeps a table of contents that follows the title', () => {
+    const contents = times(6, (n) => `<li><a href="#q${n}">Jump to question ${n}</a></li>`);
+    const answers = times(6, (n) => `<h2 id="q${n}">Question ${n}</h2>${paragraphs(n * 2, 2)}`);
+    const html = site('FAQ', `<main><h1>FAQ</h1><nav class="contents"><ul>${contents}</ul></nav>${answers}</main>`);
+    expectText(read(html, 'https://example.com/docs/faq'), ['FAQ Jump to question 0', paragraph(11)]);
+  });
+
   test('keeps an index that is all links', () => {
     const entries = times(300, (n) => `<li><a href="/api/${n}">wall_function_${n}</a></li>`);
     expectText(read(site('Index', `<main><h1>Index</h1><ul>${entries}</ul></main>`), 'https://example.com/docs/all'), [

@@ -53,9 +53,11 @@ export function keepDocumentWhole(page: Survey, content: Totals, keep: Uint8Arra
   const bare = isBare(page);
   if (!bare && wordCount.all > SMALL_PAGE_WORDS && !isManual(page, content, keep)) return false;
   const landmark = regions.findLast((region) => content.of(region) > 0.7 * content.all && isLandmark(region));
-  const core = regions.findLast((region) => !bare && region.children.length && content.of(region) > 0.97 * content.all);
+
+  const firstKept = keep.indexOf(1);
+  const [first, last] = [headline < 0 ? firstKept : Math.min(headline, firstKept), keep.lastIndexOf(1)];
+  const core = regions.findLast(({ start, end, children }) => !bare && children.length && start <= first && last < end);
   const container = landmark ?? core ?? (regions[0] as Region);
-  const [first, last] = [keep.indexOf(1), keep.lastIndexOf(1)];
   const jumps = new Totals(blocks, (block) => block.jumpWords);
   const exhibits = new Totals(blocks, ({ element }) => (element.name === 'pre' || element.name === 'table' ? 1 : 0));
 
