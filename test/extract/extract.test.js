@@ -102,6 +102,17 @@ describe('documentation', () => {
     expectText(read(html, 'https://example.com/docs/faq'), ['FAQ Jump to question 0', paragraph(11)]);
   });
 
+  test.each([
+    '<aside class="admonition warning"><p>Back up first.</p></aside>',
+    '<aside class="footnote-list"><aside class="footnote" id="n1" role="doc-footnote"><p>Back up first.</p></aside></aside>',
+  ])('keeps a closing %s', (note) => {
+    const html = site(
+      'wall',
+      `<main><h1>wall</h1>${paragraphs(0, 12)}<p>Done<a class="footnote-reference" role="doc-noteref" href="#n1">1</a></p>${note}</main>`,
+    );
+    expectText(read(html, 'https://example.com/docs/wall'), ['Back up first.']);
+  });
+
   test('keeps an index that is all links', () => {
     const entries = times(300, (n) => `<li><a href="/api/${n}">wall_function_${n}</a></li>`);
     expectText(read(site('Index', `<main><h1>Index</h1><ul>${entries}</ul></main>`), 'https://example.com/docs/all'), [

@@ -22,6 +22,12 @@ const MANUAL = maskOf('manual');
 export const isLandmark = ({ elements }: Region) =>
   elements.some(({ name, attributes }) => name === 'main' || name === 'article' || attributes.role === 'main');
 
+/** Callouts and footnotes are often `aside` elements, and often come last. */
+const isNote = ({ elements }: Region) =>
+  elements.some(
+    ({ name, attributes }) => name === '#footnote' || /^(?:admonition|footnotes)$/.test(attributes['#widget'] ?? ''),
+  );
+
 const announcesManual = ({ name, attributes }: Element) =>
   name === 'link'
     ? /^(?:up|contents)$/.test(attributes.rel ?? '') || /genindex/.test(attributes.href ?? '')
@@ -64,6 +70,7 @@ export function keepDocumentWhole(page: Survey, content: Totals, keep: Uint8Arra
   const isChrome = (region: Region): boolean => {
     const size = wordCount.of(region);
     if (content.of(region) > 0.4 * size || size > 0.6 * wordCount.of(container)) return false;
+    if (isNote(region) || (region.children.length > 0 && region.children.every(isNote))) return false;
     const named = hints[region.index] as number;
     if (region.end > first && region.start <= last) {
       const isContents = region.start > headline && jumps.of(region) > 0.8 * size;
