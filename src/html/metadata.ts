@@ -1,3 +1,4 @@
+import { decodeHTMLStrict } from 'entities/decode';
 import type { Metadata } from '../document/types.js';
 import type { Element } from '../tree/nodes.js';
 import { nameInBylines, nameInOpening, toName } from './metadata/author.js';
@@ -64,7 +65,9 @@ const dateIn = (element: Element) =>
 export function readMetadata(root: Element, baseUrl: string | undefined): Metadata {
   const clues = gatherClues(root);
   const data = readLinkedData(clues.jsonLd);
-  const meta = (...names: string[]) => names.flatMap((name) => toLine(clues.meta.get(name)) ?? []);
+  // Many generators escape a tag's content twice.
+  const meta = (...names: string[]) =>
+    names.flatMap((name) => toLine(decodeHTMLStrict(clues.meta.get(name) ?? '')) ?? []);
   const link = (address: string | undefined) => toWebUrl(address, baseUrl);
   const canonical = link(clues.links.get('canonical')) ?? link(clues.meta.get('og:url'));
   const host = URL.parse(canonical ?? baseUrl ?? '')?.hostname.replace(/^www\./, '') ?? '';

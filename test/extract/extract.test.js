@@ -21,6 +21,13 @@ describe('a news story', () => {
   const teaser = (n) => `<div class="card"><h3><a href="/news/${n}">Ferry timetable changes again, part ${n}</a></h3>
 <p>Passengers face longer waits this spring after the operator cut ${n + 2} sailings from its weekly timetable.</p></div>`;
 
+  test('loses a "Read more" link between its paragraphs, but not a sentence that has one', () => {
+    const inside = `<p><time datetime="2025-03-04">4 March</time></p>
+<p><b>Read more:</b> <a href="/n">Ferry timetable changes again</a></p>
+<p>Watch: the council will publish <a href="/v">a film</a> of the works every week until they end.</p>`;
+    expectText(read(story(inside), 'https://example.com/news/sea-wall'), ['a film'], ['Ferry']);
+  });
+
   test.each([3, 40])('loses its share box, prompt, related stories and %i comments', (comments) => {
     const page = read(
       story(

@@ -47,6 +47,8 @@ test.each([
 test.each([
   ['<p class="byline">By Desk Writer | 3 min read</p>', 'Desk Writer'],
   ['<h1>Wall</h1><p>By <b>Desk Writer</b></p>', 'Desk Writer'],
+  ['<h1>Wall</h1><p>By default, it is <code>BLOCKED</code></p>', undefined],
+  ['<h1>Wall</h1><p>By default <code>x</code> is set</p>', undefined],
   ['<h1>Wall</h1><p>By using this site you agree</p>', undefined],
   ['<div class="comments"><b class="author">Some Reader</b></div>', undefined],
   [meta('author', 'https://example.com/profile'), undefined],
@@ -68,4 +70,8 @@ test('values are bounded, visible text, and addresses are on the web', () => {
     metadataOf(`<title>Sea\u202e\u{e0041}\u200b wall\u001b</title>${meta('description', 'long '.repeat(9000))}
 <link rel="canonical" href="javascript:alert(1)"><link rel="icon" href="data:image/png;base64,AAAA">`);
   expect(metadata).toEqual({ title: 'Sea wall', description: expect.stringMatching(/^long .{400,494}…$/) });
+});
+
+test('reads a description that was escaped twice', () => {
+  expect(metadataOf(meta('description', 'Tides &amp;amp; walls &amp;hellip;')).description).toBe('Tides & walls …');
 });

@@ -6,7 +6,7 @@ import type { Block, Ornament, Region } from './layout.js';
 import { keepDocumentWhole } from './manual.js';
 import { keptWords, ratio, Totals } from './measures.js';
 import type { Selection } from './prune.js';
-import { dropComments, dropOutsiders } from './surroundings.js';
+import { dropComments, dropOutsiders, dropPointers } from './surroundings.js';
 import type { Survey } from './survey.js';
 import { keepAuthors, keepReplies } from './thread.js';
 
@@ -115,6 +115,7 @@ export function select(page: Survey, scores: Float32Array): Selection {
   dropOutsiders(page, keep);
   if (!isDocument) {
     dropComments(page, keep);
+    dropPointers(page, keep);
     dropCopies(page, keep);
   }
   keepAuthors(page, keep);

@@ -1,6 +1,6 @@
 import { THREAD_URL } from './features/kind.js';
 import { maskOf } from './hints.js';
-import type { Region } from './layout.js';
+import { type Region, textOfBlock } from './layout.js';
 import { isLandmark } from './manual.js';
 import { Totals } from './measures.js';
 import type { Survey } from './survey.js';
@@ -58,4 +58,18 @@ export function dropOutsiders(page: Survey, keep: Uint8Array): void {
     keep.fill(0, start, end);
     dropped = end;
   }
+}
+
+const MAX_POINTER_WORDS = 30;
+const POINTER =
+  /^\s*(?:(?:also |must[ -])?read(?: (?:more|also|next))?|related(?: \w+)?|more|recommended|watch|don['’]t miss)\s*[:|»>–—-]/i;
+
+/** Drops the "Read more: …" links that a news site sets between a story's paragraphs. */
+export function dropPointers({ blocks, authors, context }: Survey, keep: Uint8Array): void {
+  if (!context.metadata.publishedAt || authors.length || THREAD_URL.test(context.url ?? '')) return;
+  blocks.forEach((block, i) => {
+    const { words } = block.counts;
+    if (!keep[i] || words > MAX_POINTER_WORDS || block.linkWords <= words / 2) return;
+    if (POINTER.test(textOfBlock(block))) keep[i] = 0;
+  });
 }

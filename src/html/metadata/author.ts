@@ -32,7 +32,11 @@ function toVisibleName(text: string | undefined): string | undefined {
 /** The name after a "By" among the texts that follow the heading. */
 export function nameInOpening(texts: readonly string[]): string | undefined {
   const at = texts.findIndex((text) => /^\s*(?:(?:written|posted) by|by|authors?(?=\s*(?::|$)))\b/i.test(text));
-  return at < 0 ? undefined : (toVisibleName(texts[at]) ?? toVisibleName(texts[at + 1]));
+  if (at < 0) return undefined;
+  // Only a bare "By" leads on to the next text: "By default, use" does not.
+  const isBare = /^\s*(?:\w+ by|by|authors?)[\s:]*$/i.test(texts[at] ?? '');
+  const name = toVisibleName(texts[isBare ? at + 1 : at]);
+  return isBare || /^\P{Ll}/u.test(name ?? '') ? name : undefined;
 }
 
 /** The first name among the elements marked as bylines. One inside another is the more exact. */
