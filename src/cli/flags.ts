@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readArguments } from '../reader/arguments.js';
 
 export interface Flags extends Record<string, unknown> {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { appendFile, readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { fileError } from '../file-error.js';
 
 const MANIFEST_NAME = 'pagewell-manifest.jsonl';

@@ -1,5 +1,5 @@
 import { createMcpHandler, isLegacyRequest } from '@modelcontextprotocol/server';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Logger } from '../log.js';
 import type { Backend } from '../mcp/backend.js';
 import type { HttpSettings } from '../settings/http.js';

@@ -7,7 +7,7 @@ import {
   type RequestId,
   WebStandardStreamableHTTPServerTransport as Transport,
 } from '@modelcontextprotocol/server';
-import { z } from 'zod';
+import * as z from 'zod';
 import { PagewellError } from '../errors.js';
 import type { HttpSettings } from '../settings/http.js';
 import { type Exchange, whenOver } from './exchange.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { checkHtmlSize } from '../convert/limits.js';
 import type { Document } from '../document/types.js';
 import { PagewellError } from '../errors.js';

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { z } from 'zod';
+import * as z from 'zod';
 import { PagewellError } from '../errors.js';
 import { batchPageArguments, parseArguments, readArguments } from '../reader/arguments.js';
 import { readBatch, withContent } from '../reader/batch.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { PagewellError } from '../errors.js';
 import { quote } from '../quote.js';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const source = z.enum(['html', 'rendered', 'native-markdown', 'text', 'pdf']);
 const optionalText = z.string().optional();

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** One row of the settings table. Its variable is `PAGEWELL_` plus its key in upper snake case. */
 export interface Setting<Schema extends z.ZodType = z.ZodType> {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { flag, integer, list, milliseconds, type SettingsOf, type SettingsTable, text } from './define.js';
 
 const urlOf = (protocol: RegExp, expected: string) =>

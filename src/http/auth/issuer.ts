@@ -1,5 +1,5 @@
 import { createRemoteJWKSet, errors, type JWTVerifyGetKey } from 'jose';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { HttpSettings } from '../../settings/http.js';
 
 const ISSUER_TIMEOUT_MS = 5000;

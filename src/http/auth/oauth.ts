@@ -1,5 +1,5 @@
 import { errors, jwtVerify } from 'jose';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { HttpSettings } from '../../settings/http.js';
 import { connectIssuer, withoutFinalSlash } from './issuer.js';
 import { ownerOf } from './owner.js';

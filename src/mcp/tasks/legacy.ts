@@ -1,5 +1,5 @@
 import { type McpServer, ProtocolError, ProtocolErrorCode, type ServerContext } from '@modelcontextprotocol/server';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Task } from '../../tasks/types.js';
 import type { Backend } from '../backend.js';
 import { forCaller } from '../for-caller.js';

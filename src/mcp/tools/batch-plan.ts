@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type BatchItem, savedLocation, withoutAbsent } from '../../reader/results.js';
 
 export const planGroup = z.object({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { toFailure } from '../../log.js';
 import { quote } from '../../quote.js';
 import { batchPageArguments } from '../../reader/arguments.js';

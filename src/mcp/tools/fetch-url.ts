@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { readArguments, returnContent } from '../../reader/arguments.js';
 import { readResult } from '../../reader/results.js';
 import type { ReaderService } from '../../reader/service.js';

@@ -1,5 +1,5 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/server';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Logger } from '../../log.js';
 import { parseArguments } from '../../reader/arguments.js';
 import type { Call } from '../../reader/call.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseArguments, readArguments, returnContent } from '../../reader/arguments.js';
 import type { ReaderService } from '../../reader/service.js';
 import { batchArguments, runBatch } from './fetch-batch.js';
