@@ -203,3 +203,25 @@ test('whatever the structure, the article is some of the page’s words in their
     { seed: 4, numRuns: 300 },
   );
 });
+
+test.each([
+  [
+    'a post count',
+    (name) => `<div itemprop="author"><div><a href="/members/${name}">${name}</a></div><div>14 posts</div></div>`,
+  ],
+  [
+    'a menu',
+    (name) => `<div><a class="username" href="/m">${name}</a><ul><li><a href="/p">View profile</a></ul></div>`,
+  ],
+  [
+    'a long card',
+    (name) => `<div class="post_author"><div><b><i><a href="user-7.html">${name}</a></i></b></div>
+<div>Senior member</div><div>Posts: 10,525 Threads: 421 Joined: Jan 2010 Reputation: 604</div></div>`,
+  ],
+])("a thread keeps each author's name when %s follows it", (_what, header) => {
+  const post = (n) =>
+    `<div class="post">${header(`member${n}x`)}<div class="content"><p>${paragraph(n)}</p></div></div>`;
+  const html = site('Wall repairs', `<div class="thread"><h1>Wall repairs</h1>${times(12, post)}</div>`);
+  const names = Array.from({ length: 12 }, (_, n) => `member${n}x`);
+  expectText(read(html, 'https://example.com/threads/wall-repairs'), names);
+});

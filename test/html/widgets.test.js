@@ -114,6 +114,10 @@ describe('threads', () => {
     phpBB: thread(
       (name, text) => `<div class="post"><p class="author">${name}</p><div class="content">${text}</div></div>`,
     ),
+    FluxBB: thread(
+      (name, text) =>
+        `<div class="blockpost"><div class="postleft"><p><strong>${name}</strong></p></div><div>${text}</div></div>`,
+    ),
     Reddit: thread((name, text) => `<shreddit-comment author="${name}"><p>${text}</p></shreddit-comment>`),
     'Hacker News': thread(
       (name, text) =>

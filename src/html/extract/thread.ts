@@ -25,7 +25,8 @@ export function keepReplies(page: Survey, scores: Float32Array, keep: Uint8Array
 /** Keeps the author of each post that is kept. */
 export function keepAuthors(page: Survey, keep: Uint8Array): void {
   const kept = keptWords(page.blocks, keep);
-  const { authors } = page;
+  // A header of several blocks opens with the name. The rest is a rank, a post count or a menu.
+  const authors = page.authors.filter(({ region }) => !page.blocks[region.start - 1]?.namesAuthor);
   authors.forEach(({ region }, n) => {
     const [before, after] = [authors[n - 1]?.region.start ?? -1, authors[n + 1]?.region.start ?? page.blocks.length];
     let post = region;

@@ -13,7 +13,7 @@ const PATTERNS = {
   furniture:
     /^(?:mw-editsection|bbcodeblock-expandlink|viewcode-link|srclink|error-behind|playground-try|ltx_listing_data|only-dark|themed(?:component|image)--dark.*|mw-cite-backlink|twoslash-popup-container|material-(?:icons|symbols)(?:-\w+)?|copybutton|zeroclipboard-container|mathjax_preview|line-numbers-(?:wrapper|rows))$/,
   author:
-    /^(?:(?:comment|post|message|ipsentry|cauthorpane)[-_]+)?(?:author|(?:big)?user-?name(?:-coloured)?|creator|hnuser|poster|user-details)$/,
+    /^(?:(?:comment|post|message|ipsentry|cauthorpane)[-_]+)?(?:author|(?:big)?user-?name(?:-coloured)?|creator|hnuser|poster|postleft|user-details)$/,
   signature: /^(?:sig|(?:member|type)-signature|code-header|memname)$/,
   sidenote: /^(?:ltx_note|sidenote|marginnote)$/,
   divTable: /^(?:summary-table|ltx_tabular)$/,

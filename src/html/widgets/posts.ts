@@ -1,11 +1,13 @@
 import { prepend, wrapChildren } from '../../tree/edit.js';
 import { createElement, createText, type Element } from '../../tree/nodes.js';
-import { classMatches, find, findAncestor, findOutermost, shortText } from '../../tree/search.js';
+import { classMatches, contains, find, findAncestor, findOutermost, shortText } from '../../tree/search.js';
 import { BLOCKS, HEADINGS } from '../../tree/tags.js';
 import type { Survey } from './survey.js';
 
 const POST =
-  /(?:^|\s)(?:(?:crawler|topic|forum)-post|post|comment|message|answer|question|comtr|reply|postbit\w*|post_?(?:container|wrapper)|ipsComment|ipsEntry|timeline-comment|ItemComment)(?:\s|$)/;
+  /(?:^|\s)(?:(?:crawler|topic|forum)-post|(?:block)?post|comment|message|answer|question|comtr|reply|postbit\w*|post_?(?:container|wrapper)|ipsComment|ipsEntry|timeline-comment|ItemComment)(?:\s|$)/;
+const PROFILE = /(?:^|\/)(?:members?|u|users?|profile)[/-][^/]|(?:member|profile|user)(?:\.php)?\?|viewprofile/;
+const CARD = /user|author|profile/i;
 const MAX_NAME_CHARS = 60;
 const MAX_BYLINE_CHARS = 160;
 const MAX_CARD_CHARS = 400;
@@ -30,14 +32,30 @@ function nameFromAttribute(post: Element): void {
     );
 }
 
+const isNamed = (element: Element, tag: string) => element.name === tag && !!shortText(element, MAX_NAME_CHARS);
+const isProfileLink = (element: Element) =>
+  PROFILE.test(element.attributes.href ?? '') &&
+  element.name === 'a' &&
+  (shortText(element, MAX_NAME_CHARS)?.length ?? 0) > 1;
+
+/** The element with the name. What is marked as the author may be a whole card, or only its rank and post count. */
+function findName(author: Element): Element | undefined {
+  if (author.name === 'a') return shortText(author, MAX_NAME_CHARS) ? author : undefined;
+  const isShort = !!shortText(author, MAX_NAME_CHARS);
+  const card = findAncestor(author, (above) => classMatches(above, CARD) && !isPost(above), 2) ?? author;
+  const link = shortText(card, MAX_CARD_CHARS) ? find(card, isProfileLink, 6) : undefined;
+  if (link && !(isShort && contains(author, link))) return link;
+  return isShort
+    ? author
+    : (find(author, (inner) => isNamed(inner, 'a'), 2) ?? find(author, (inner) => isNamed(inner, 'strong'), 3));
+}
+
 /** Sets each post's author in bold, and marks the line that holds it. One post alone is an article, not a thread. */
 export function normalizePosts({ found }: Survey): void {
   const authors = new Map<Element, Element>();
   for (const author of found.author) {
     if (author.name.startsWith('shreddit-')) nameFromAttribute(author);
-    const name = shortText(author, MAX_NAME_CHARS)
-      ? author
-      : find(author, (inner) => inner.name === 'a' && !!shortText(inner, MAX_NAME_CHARS), 2);
+    const name = findName(author);
     const post = name && findAncestor(author, isPost, 10);
     if (post && !authors.has(post)) authors.set(post, name);
   }
@@ -46,14 +64,14 @@ export function normalizePosts({ found }: Survey): void {
     const block = BLOCKS.has(author.name) ? author : findAncestor(author, ({ name }) => BLOCKS.has(name));
     const header = block && shortText(block, MAX_BYLINE_CHARS) !== undefined ? block : author;
     // Forums set names and ranks as headings, which would crowd the outline.
-    const card = findAncestor(header, (above) => classMatches(above, /user|author|profile/i) && !isPost(above), 2);
+    const card = findAncestor(header, (above) => classMatches(above, CARD) && !isPost(above), 2);
     const isHeading = ({ name }: Element) => HEADINGS.has(name);
     const headings =
       card && shortText(card, MAX_CARD_CHARS) ? findOutermost(card, isHeading) : [header].filter(isHeading);
     for (const heading of headings) heading.name = 'div';
     header.attributes['#widget'] ??= 'post-header';
     const label = find(author, ({ name }) => name === 'a' || BLOCKS.has(name))
-      ? find(author, (inner) => inner.name === 'a' && !!shortText(inner, MAX_NAME_CHARS))
+      ? find(author, (inner) => isNamed(inner, 'a'))
       : author;
     if (label && !find(label, ({ name }) => name === 'strong')) wrapChildren(label, 'b');
   }
