@@ -8,7 +8,7 @@ const TRAILER =
 const NOT_A_NAME =
   /^(?:https?:|www\.|[@/]|(?:by|authors?|admin|about|written|posted|share|follow|view|more|undefined|null|name|sign in)\b)|\b\d{4}\b|^[\P{L}]*$/iu;
 
-/** The name in a byline such as "By Ada Byron | 3 min read". */
+/** The name in a byline such as "By Desk Writer | 3 min read". */
 export function toName(byline: string | undefined): string | undefined {
   const name = toLine(byline)
     ?.replace(LEAD_IN, '')
