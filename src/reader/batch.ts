@@ -193,15 +193,9 @@ export async function withContent(
     if (!view) continue;
     const warnings = [...(entry.item.warnings ?? []), ...view.warnings];
     const { section, matchCount, truncated, nextStartIndex, markdown } = view;
-    filled.set(entry, {
-      ...entry.item,
-      ...(warnings.length > 0 && { warnings }),
-      ...(section && { section }),
-      ...(matchCount !== undefined && { matchCount }),
-      truncated,
-      ...(nextStartIndex !== undefined && { nextStartIndex, contentHash: entry.snapshot?.contentHash }),
-      markdown,
-    });
+    const contentHash = nextStartIndex === undefined ? undefined : entry.snapshot?.contentHash;
+    const content = { section, matchCount, truncated, nextStartIndex, contentHash, markdown };
+    filled.set(entry, withoutAbsent({ ...entry.item, ...(warnings.length > 0 && { warnings }), ...content }));
   }
   return entries.map((entry) => filled.get(entry) ?? entry.item);
 }

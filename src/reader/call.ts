@@ -1,3 +1,4 @@
+import { PagewellError } from '../failures/errors.js';
 import type { StepAside } from '../scheduling/scheduler.js';
 
 export interface Progress {
@@ -27,6 +28,14 @@ export interface TimedCall extends Call {
   /** In epoch milliseconds. */
   deadline: number;
 }
+
+/** For `catch`: gives back an expected failure that leaves the call time to try something else. */
+export const failureWithin =
+  ({ signal }: TimedCall) =>
+  (error: unknown): PagewellError => {
+    if (signal.aborted || !(error instanceof PagewellError)) throw error;
+    return error;
+  };
 
 /** Fetching, converting, rendering, and done. */
 export const READ_STAGES = 4;

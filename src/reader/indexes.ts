@@ -28,7 +28,7 @@ export function indexesOf(memory: Memory, owner: string, parse: (text: string, s
   /** `linksSlug` is another slug for the list of links that ends the document. */
   function keptPlacesOf(snapshot: Snapshot, linksSlug?: string): Places {
     const key = keyOf(snapshot, 'places', linksSlug);
-    const kept = memory.get(key) as Places | undefined;
+    const kept = memory.get<Places>(key);
     if (kept) return kept;
     const places = placesOf(snapshot.document);
     const links = places.sections.slice(-2).findLast(({ heading }) => heading === LINK_LIST_HEADING);
@@ -37,14 +37,16 @@ export function indexesOf(memory: Memory, owner: string, parse: (text: string, s
     return places;
   }
 
-  async function keptIndex(snapshot: Snapshot, name: string | number[], make: () => Promise<PassageIndex>) {
-    const key = keyOf(snapshot, 'passages', name);
-    const kept = memory.get(key) as PassageIndex | undefined;
+  async function keep<Value extends object>(key: string, make: () => Promise<Value>, sizeOf: (value: Value) => number) {
+    const kept = memory.get<Value>(key);
     if (kept) return kept;
-    const index = await make();
-    memory.set(key, index, index.bytes + BYTES_PER_PLACE);
-    return index;
+    const value = await make();
+    memory.set(key, value, sizeOf(value));
+    return value;
   }
+
+  const keptIndex = (snapshot: Snapshot, name: string | number[], make: () => Promise<PassageIndex>) =>
+    keep(keyOf(snapshot, 'passages', name), make, ({ bytes }) => bytes + BYTES_PER_PLACE);
 
   return {
     placesOf: keptPlacesOf,
@@ -59,14 +61,8 @@ export function indexesOf(memory: Memory, owner: string, parse: (text: string, s
       });
     },
 
-    async structureOf(snapshot: Snapshot, syntax: Syntax): Promise<Structure> {
-      const key = keyOf(snapshot, 'structure', syntax);
-      const kept = memory.get(key) as Structure | undefined;
-      if (kept) return kept;
-      const structure = await parse(fenceOf(snapshot.document).text, syntax);
-      memory.set(key, structure, bytesOf(structure));
-      return structure;
-    },
+    structureOf: (snapshot: Snapshot, syntax: Syntax) =>
+      keep(keyOf(snapshot, 'structure', syntax), () => parse(fenceOf(snapshot.document).text, syntax), bytesOf),
   };
 }
 

@@ -1,16 +1,18 @@
-import type { FetchOptions } from '../net/types.js';
+import { PagewellError } from '../failures/errors.js';
+import type { FetchError, FetchOptions } from '../net/types.js';
 import { withoutFragment } from '../net/url.js';
-import type { ReaderSettings } from '../settings/reader.js';
 import { fetchBestSource, sourceUrlOf } from '../sites/index.js';
+import type { SourceReply } from '../sites/site.js';
 import type { Backends } from './backends.js';
 import { type Call, READ_STAGES, type TimedCall } from './call.js';
+import { withBody } from './converter.js';
 import type { Copies } from './copies.js';
-import { createReplies } from './replies.js';
+import { RENDERING_OFF } from './rendering.js';
 import type { Responses } from './responses.js';
 import { createRoutes } from './routes.js';
 import { createSharedWork } from './shared-work.js';
 import { replyHashOf, type Snapshot } from './snapshot.js';
-import type { Fetched, SnapshotMaker } from './snapshot-maker.js';
+import { snapshotOfFetched, snapshotOfRaw } from './snapshot-maker.js';
 import type { Variant } from './variant.js';
 
 /** Which copy may serve a read. With nothing set, the latest, while its site lets us reuse it. */
@@ -22,14 +24,14 @@ export interface Reuse {
   /** The latest while it lives, even if its site forbade caching. */
   isLaterPart?: boolean;
   /** What this call has fetched already. */
-  fetched?: Fetched;
+  fetched?: SourceReply;
 }
 
 export interface Loaded {
   snapshot: Snapshot;
   cached: boolean;
   /** What it was converted from, if that was just now. */
-  fetched?: Fetched;
+  fetched?: SourceReply;
 }
 
 interface Attempt {
@@ -37,27 +39,31 @@ interface Attempt {
   stale?: Snapshot;
   /** Work that began before a refresh is not shared with calls that come after it. */
   refreshId?: string;
-  fetched?: Fetched;
+  fetched?: SourceReply;
 }
 
 /** Decides whether a copy serves a read, the site confirms it, or a new snapshot is made. */
 export function createLoader(
-  settings: ReaderSettings,
   backends: Backends,
-  maker: SnapshotMaker,
   responsesFor: (call: Call) => Responses,
+  copiesFor: (call: Call, url: URL, variant: Variant) => Copies,
 ) {
   const shareLoad = createSharedWork<Loaded>();
-  const shareFetch = createSharedWork<Fetched>();
-  const routes = createRoutes(settings, backends);
-  const replies = createReplies(settings, backends);
+  const shareFetch = createSharedWork<SourceReply>();
+  const routes = createRoutes(backends.settings, backends);
 
-  function fetchSource(url: URL, variant: Variant, { stale, refreshId }: Attempt, call: TimedCall): Promise<Fetched> {
+  function fetchSource(
+    url: URL,
+    variant: Variant,
+    { stale, refreshId }: Attempt,
+    call: TimedCall,
+  ): Promise<SourceReply> {
     call.onProgress?.({ done: 1, total: READ_STAGES, message: 'Fetching' });
     // The worker starts while the site answers.
     backends.pool().catch(() => {});
+    const { claim, timeoutMs } = backends.termsOf(call);
     const options: FetchOptions = {
-      timeoutMs: call.timeoutMs ?? settings.fetchTimeoutMs,
+      timeoutMs,
       prefer:
         variant.selector || variant.exclude || variant.picture || variant.render === 'always' ? 'html' : 'markdown',
       revalidate:
@@ -66,7 +72,6 @@ export function createLoader(
           : undefined,
     };
     const fetchKey = JSON.stringify([call.owner, withoutFragment(url), sourceUrlOf(url), options, refreshId]);
-    const claim = { group: call.owner, stepAside: call.stepAside };
     return shareFetch(fetchKey, call.signal, (signal) =>
       fetchBestSource(responsesFor(call).sharedWith(backends.fetcher), url, { ...options, claim, signal }),
     );
@@ -76,7 +81,7 @@ export function createLoader(
     const fetched = attempt.fetched ?? (await fetchSource(url, variant, attempt, call));
     const { stale } = attempt;
     const confirmed = stale && (fetched.notModified || stale.replyHash === replyHashOf(fetched)) ? stale : undefined;
-    const snapshot = confirmed ?? (await maker.ofFetched(url, fetched, variant, call));
+    const snapshot = confirmed ?? (await snapshotOfFetched(backends, url, fetched, variant, call));
     // A 304 need not repeat the rules.
     const lifetimeMs = fetched.lifetimeMs ?? (snapshot.reusable ? snapshot.lifetimeMs : 0);
     const reusable = lifetimeMs !== 0 && !snapshot.document.isPartial;
@@ -94,15 +99,18 @@ export function createLoader(
   }
 
   async function loadFromSite(url: URL, variant: Variant, attempt: Attempt, call: TimedCall): Promise<Loaded> {
-    if (variant.raw) return { snapshot: await replies.readRaw(url, call), cached: false };
+    if (variant.raw) return { snapshot: await snapshotOfRaw(backends, url, call), cached: false };
     return routes
       .load(url, variant, call, (fetched = attempt.fetched) => loadPage(url, variant, { ...attempt, fetched }, call))
-      .catch(async (error: unknown) => Promise.reject(await replies.withBody(error, call)));
+      .catch(async (error: FetchError) => Promise.reject(await withBody(backends, error, call)));
   }
 
-  return async function load(url: URL, variant: Variant, copies: Copies, reuse: Reuse, call: TimedCall) {
-    maker.requirePossible(variant);
+  return async function load(url: URL, variant: Variant, reuse: Reuse, call: TimedCall) {
+    if (variant.render === 'always' && !backends.mayRender) {
+      throw new PagewellError('NEEDS_JAVASCRIPT', `render "always" needs a browser. ${RENDERING_OFF}`);
+    }
     const { refresh = false, contentHash, isLaterPart, fetched } = reuse;
+    const copies = copiesFor(call, url, variant);
     const latest = refresh ? undefined : await copies.latest();
     const named = contentHash && !refresh ? await copies.withHash(contentHash, latest) : undefined;
     const serves = contentHash || isLaterPart ? copies.isLive : copies.isReusable;

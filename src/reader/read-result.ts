@@ -1,7 +1,6 @@
 import { ignoredArguments } from '../convert/format.js';
 import { headOf } from '../document/front-matter.js';
 import { estimateTokens } from '../document/tokens.js';
-import type { Document } from '../document/types.js';
 import type { ReaderSettings } from '../settings/reader.js';
 import type { ReadArguments } from './arguments.js';
 import { budgetOf } from './budget.js';
@@ -37,7 +36,9 @@ export async function resultOf(
     finalUrl,
     route: snapshot.route,
     title: metadata.title,
-    ...continuationFields(document),
+    nextPageUrl: document.continuation?.url,
+    pageNumber: document.continuation?.page,
+    pageCount: document.continuation?.pageCount,
   };
 
   const otherTokens = REPLY_FRAME_TOKENS + estimateTokens(JSON.stringify([fields, metadata, warnings]));
@@ -70,9 +71,3 @@ export async function resultOf(
     markdown,
   });
 }
-
-const continuationFields = ({ continuation }: Document) => ({
-  nextPageUrl: continuation?.url,
-  pageNumber: continuation?.page,
-  pageCount: continuation?.pageCount,
-});

@@ -7,7 +7,7 @@ import type { ReaderSettings } from '../settings/reader.js';
 import { type MatchedRoute, routeOf } from '../sites/routes.js';
 import type { SourceReply } from '../sites/site.js';
 import type { Backends } from './backends.js';
-import type { TimedCall } from './call.js';
+import { failureWithin, type TimedCall } from './call.js';
 import type { Loaded } from './loader.js';
 import { type Snapshot, snapshotOf } from './snapshot.js';
 import type { Variant } from './variant.js';
@@ -30,14 +30,6 @@ const isRefusal = ({ code, status }: PagewellError) =>
     ? status !== 404 && status !== 410
     : ['BOT_CHALLENGE', 'LOGIN_REQUIRED', 'NEEDS_JAVASCRIPT'].includes(code);
 
-/** Gives back a failure that leaves time to try something else. */
-const failureWithin =
-  ({ signal }: TimedCall) =>
-  (error: unknown): FetchError => {
-    if (signal.aborted || !(error instanceof PagewellError)) throw error;
-    return error;
-  };
-
 /** Reads a page through its site's public route. The adapter runs in a worker, and names one request at a time. */
 export function createRoutes(settings: ReaderSettings, backends: Backends) {
   /** By host, in epoch milliseconds. A site counts requests by address, so all callers share the wait. */
@@ -53,9 +45,8 @@ export function createRoutes(settings: ReaderSettings, backends: Backends) {
       throw new PagewellError('TIMEOUT', message);
     }
     if (waitMs) await sleep(waitMs, undefined, { signal }).catch(() => Promise.reject(abortError(signal)));
-    const timeoutMs = Math.ceil(Math.min(call.timeoutMs ?? settings.fetchTimeoutMs, until - Date.now()));
-    const claim = { group: call.owner, stepAside: call.stepAside };
-    return backends.fetcher.fetch(url, { timeoutMs, accept, claim, signal, anyType: true, prefer: 'html' });
+    const terms = backends.termsOf(call, until - Date.now());
+    return backends.fetcher.fetch(url, { ...terms, accept, anyType: true, prefer: 'html' });
   }
 
   async function follow(route: MatchedRoute, url: URL, { links, images }: Variant, call: TimedCall): Promise<Outcome> {
@@ -73,12 +64,11 @@ export function createRoutes(settings: ReaderSettings, backends: Backends) {
       replies: {},
       bytes: new Uint8Array(),
     };
-    const limits = { ...call, timeoutMs: call.timeoutMs ?? settings.transformTimeoutMs };
     const received: Fetched[] = [];
     let page: Outcome['page'];
     let host = '';
     for (let requests = 0; ; requests++) {
-      const step = await (await backends.pool()).run('route', job, limits).catch(failureWithin(call));
+      const step = await backends.run('route', job, call).catch(failureWithin(call));
       if (step instanceof PagewellError) return { page, failure: step };
       if (step.backoffMs) backoffs.set(host, Date.now() + step.backoffMs);
       if (step.document) {
@@ -94,13 +84,13 @@ export function createRoutes(settings: ReaderSettings, backends: Backends) {
       if (!wanted) return { page, failure };
 
       host = new URL(wanted.url).host;
-      const reply: Fetched | FetchError =
+      const reply =
         requests < MAX_REQUESTS
           ? await request(wanted, until, call).catch(failureWithin(call))
           : new PagewellError('TOO_LARGE', `One read makes at most ${MAX_REQUESTS} requests.`);
       if (wanted.url === pageUrl) page = reply instanceof PagewellError ? reply : { ...reply, resolvedUrl: pageUrl };
       if (reply instanceof PagewellError) {
-        const { message, code, status, said } = reply;
+        const { message, code, status, said }: FetchError = reply;
         const advice = route.quotaAdvice && /rate limit/.test(message) ? ` ${route.quotaAdvice}` : '';
         job.replies[wanted.url] = { message: message + advice, code, status, said: said?.bytes };
       } else {

@@ -11,7 +11,7 @@ import { createBackends } from './backends.js';
 import type { Fit } from './budget.js';
 import { type CacheStore, createMemoryCache } from './cache.js';
 import { type Call, READ_STAGES, type TimedCall } from './call.js';
-import { createConverter } from './converter.js';
+import { parse } from './converter.js';
 import { copiesOf, type PartStart } from './copies.js';
 import { indexesOf } from './indexes.js';
 import { createLoader, type Reuse } from './loader.js';
@@ -23,7 +23,7 @@ import { type ReadResult, withoutAbsent } from './results.js';
 import { slugOf } from './saved/slug.js';
 import type { DocumentStore } from './saved/store.js';
 import type { Snapshot } from './snapshot.js';
-import { createSnapshotMaker } from './snapshot-maker.js';
+import { snapshotOfBytes } from './snapshot-maker.js';
 import { type Variant, variantOf } from './variant.js';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -48,17 +48,15 @@ export interface ReadRequest extends ReadArguments {
 /** The reader behind every front end. It takes parsed arguments, and keeps each caller's things apart. */
 export function createReaderService(settings: ReaderSettings, { store, cache, networkMode = {} }: Deployment) {
   const backends = createBackends(settings, networkMode);
-  const converter = createConverter(settings, backends);
-  const maker = createSnapshotMaker(settings, backends, converter);
   const memory = createMemory(settings.cacheMaxMb * 2 ** 20);
   const cacheStore = cache ?? createMemoryCache(memory);
   const responsesFor = ({ owner }: Call) => responsesOf(memory, cacheStore, settings.cacheTtlS * 1000, owner);
-  const loadCopy = createLoader(settings, backends, maker, responsesFor);
   const copiesFor = ({ owner }: Call, url: URL, variant: Variant) =>
     copiesOf(cacheStore, settings.cacheTtlS * 1000, owner, url, variant);
+  const loadCopy = createLoader(backends, responsesFor, copiesFor);
   const indexesFor = (call: Call) =>
     indexesOf(memory, call.owner, (text, syntax) =>
-      timed(call, (timedCall) => converter.parse(text, syntax, timedCall)),
+      timed(call, (timedCall) => parse(backends, text, syntax, timedCall)),
     );
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
@@ -78,7 +76,7 @@ export function createReaderService(settings: ReaderSettings, { store, cache, ne
   }
 
   const load = (url: URL, variant: Variant, call: Call, reuse: Reuse) =>
-    timed(call, (timedCall) => loadCopy(url, variant, copiesFor(call, url, variant), reuse, timedCall));
+    timed(call, (timedCall) => loadCopy(url, variant, reuse, timedCall));
 
   async function save({ owner }: Call, snapshot: Snapshot, variant: Variant) {
     const slug = slugOf(snapshot.finalUrl, variant);
@@ -123,7 +121,7 @@ export function createReaderService(settings: ReaderSettings, { store, cache, ne
     responsesFor,
     indexesFor,
     backends,
-    mayRender: maker.mayRender,
+    mayRender: backends.mayRender,
     timed,
     save,
 
@@ -138,13 +136,7 @@ export function createReaderService(settings: ReaderSettings, { store, cache, ne
         const contentHash =
           request.contentHash ?? (startIndex ? await copies.hashOfPart(partAt(startIndex)) : undefined);
         const readings = readingsOf(variant, indexesFor(call), (wanted, reuse) =>
-          loadCopy(
-            url,
-            wanted,
-            copiesFor(call, url, wanted),
-            { ...reuseOf(request), contentHash, ...reuse },
-            timedCall,
-          ),
+          loadCopy(url, wanted, { ...reuseOf(request), contentHash, ...reuse }, timedCall),
         );
         return answer({ ...request, contentHash }, url, await readings(url, request), timedCall);
       });
@@ -153,14 +145,16 @@ export function createReaderService(settings: ReaderSettings, { store, cache, ne
       return result;
     },
 
-    /** Like `read`, for bytes that the command line read. `location` names them; links resolve against `baseUrl`. */
+    /** Like `read`, for bytes that were handed in. */
     async readBytes(body: Body, location: URL, baseUrl: string | undefined, request: ReadRequest, call: Call) {
       checkCombination(request);
       if (request.mode === 'raw') {
         throw new PagewellError('INVALID_ARGUMENT', 'mode "raw" shows what a server sent, so it needs a URL.');
       }
       const readings = readingsOf(variantOf(request), indexesFor(call), async (variant) => ({
-        snapshot: await timed(call, (timedCall) => maker.ofBytes(body, location.href, baseUrl, variant, timedCall)),
+        snapshot: await timed(call, (timedCall) =>
+          snapshotOfBytes(backends, body, location.href, baseUrl, variant, timedCall),
+        ),
         cached: false,
       }));
       return answer(request, location, await readings(location, request), call);

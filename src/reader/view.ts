@@ -26,25 +26,8 @@ export interface ViewContext {
   signal?: AbortSignal;
 }
 
-export type View = Pick<
-  ReadResult,
-  | 'markdown'
-  | 'totalChars'
-  | 'documentChars'
-  | 'truncated'
-  | 'nextStartIndex'
-  | 'section'
-  | 'headings'
-  | 'headingsTruncated'
-  | 'passages'
-  | 'matched'
-  | 'missingWords'
-  | 'suggestions'
-  | 'matchCount'
-  | 'matches'
-  | 'tableHeader'
-  | 'warnings'
->;
+export type View = Partial<ReadResult> &
+  Pick<ReadResult, 'markdown' | 'totalChars' | 'documentChars' | 'truncated' | 'warnings'>;
 
 function headOfPlace(snapshot: Snapshot, place: Place): string {
   const path = pathTo(place);
