@@ -11,6 +11,8 @@ const onTheBuild = (name, include, exclude) => ({
     exclude,
     // Many tests wait on a deadline or a child process, so it takes two files to keep a core busy.
     maxWorkers: Math.min(2 * availableParallelism(), 12),
+    // Files that follow each other in a process load the package and the clients once.
+    isolate: false,
     sequence: { groupOrder: 1 },
     // Node loads the built package itself, as it does for users. Vite would transform it again for every file.
     server: { deps: { external: [/\/dist\/[^/]+\.js$/] } },

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
@@ -34,34 +34,48 @@ await reader.close();
 console.log(result.title, convertHtml('<h1>Ebb</h1>', { mode: 'full' }).markdown);
 `;
 
+const SOURCES = {
+  'a tarball': [join(workspace, tarball)],
+  'a git URL': [gitUrl],
+  "the release's tarball, globally": ['--global', release(tarball)],
+  'a git URL, globally': ['--global', '--install-links', gitUrl],
+};
+
+async function install(name) {
+  const prefix = join(workspace, name);
+  mkdirSync(prefix);
+  await run('npm', ['install', '--prefix', prefix, '--no-audit', '--no-fund', ...SOURCES[name]], { cwd: prefix });
+}
+
+/** From the build that is there already. An install from git makes its own. */
+async function pack() {
+  if (!existsSync('dist/types')) await run(process.execPath, ['scripts/write-types.mjs']);
+  cpSync('dist', join(checkout, 'dist'), { recursive: true });
+  // npm 10 builds again in spite of the flag.
+  symlinkSync(resolve('node_modules'), join(checkout, 'node_modules'));
+  await run('npm', ['pack', '--ignore-scripts', '--pack-destination', workspace], { cwd: checkout });
+  const env = { GITHUB_REPOSITORY: 'test-owner/test-repository' };
+  await run('npm', ['run', 'package', '--ignore-scripts'], { cwd: checkout, env });
+}
+
 beforeAll(async () => {
   site = await startSite();
   await copyCheckout(checkout);
-  await run('npm', ['ci'], { cwd: checkout });
-  expect((await run(process.execPath, ['dist/bin.js', '--version'], { cwd: checkout })).trim()).toBe(version);
-  await run('npm', ['pack', '--pack-destination', workspace], { cwd: checkout });
-  await run('npm', ['run', 'package'], { cwd: checkout, env: { GITHUB_REPOSITORY: 'test-owner/test-repository' } });
+  const packed = pack();
+  await Promise.all(
+    Object.keys(SOURCES).map((name) => (name.includes('git') ? install(name) : packed.then(() => install(name)))),
+  );
 });
 afterAll(async () => {
   await site.close();
   rmSync(workspace, { recursive: true, force: true });
 });
 
-describe.each([
-  ['a tarball', [join(workspace, tarball)]],
-  ['a git URL', [gitUrl]],
-  ["the release's tarball, globally", ['--global', release(tarball)]],
-  ['a git URL, globally', ['--global', '--install-links', gitUrl]],
-])('installed from %s', (name, installArguments) => {
+describe.each(Object.entries(SOURCES))('installed from %s', (name, installArguments) => {
   const isGlobal = installArguments.includes('--global');
   const prefix = join(workspace, name);
   const command = join(prefix, isGlobal ? 'bin' : 'node_modules/.bin', 'pagewell');
   const pagewell = (args, env) => run(command, args, { cwd: prefix, env: { ALLOW_LOCAL_FETCH: 'true', ...env } });
-
-  beforeAll(async () => {
-    mkdirSync(prefix);
-    await run('npm', ['install', '--prefix', prefix, ...installArguments], { cwd: prefix });
-  });
 
   test.each(['process', 'threads'])('the command reads a PDF in a %s worker', async (mode) => {
     expect(await pagewell([site.url('/tides.pdf')], { TRANSFORM_WORKER_MODE: mode })).toContain('tide');

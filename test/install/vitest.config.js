@@ -2,5 +2,10 @@ import { defineConfig } from 'vitest/config';
 
 // Apart from `npm test`, as these checks download packages.
 export default defineConfig({
-  test: { include: ['test/install/*.check.js'], testTimeout: 120_000, hookTimeout: 600_000 },
+  test: {
+    globalSetup: 'test/support/build.js',
+    include: ['test/install/*.check.js'],
+    testTimeout: 120_000,
+    hookTimeout: 600_000,
+  },
 });

@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { encode } from 'gpt-tokenizer';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
@@ -22,10 +23,22 @@ afterAll(() => origin.close());
 const numbered = (path, count) => Array.from({ length: count }, (_, n) => `${path}?${n}`);
 
 describe.each(ERAS)('fetch-batch with a %s client', (era) => {
-  async function start(env = {}) {
-    const folder = join(scratchFolder(), 'out');
-    const server = await connect(era, { env: { PAGEWELL_OUTPUT_DIR: folder, ...env } });
-    onTestFinished(server.close);
+  const temp = mkdtempSync(join(tmpdir(), 'pagewell-test-'));
+  const folder = join(temp, 'out');
+  const open = (env) => connect(era, { env: { PAGEWELL_OUTPUT_DIR: folder, ...env } });
+  let shared;
+  beforeAll(async () => {
+    shared = await open();
+  });
+  afterAll(async () => {
+    await shared.close();
+    rmSync(temp, { recursive: true });
+  });
+
+  async function start(env) {
+    rmSync(folder, { recursive: true, force: true });
+    const server = env ? await open(env) : shared;
+    if (env) onTestFinished(server.close);
     const batch = (paths, args, options) =>
       server.call(
         'fetch-batch',

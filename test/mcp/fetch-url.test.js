@@ -37,7 +37,7 @@ async function connectForTest(era, env) {
 describe.each(ERAS)('fetch-url with a %s client', (era) => {
   let server;
   beforeAll(async () => {
-    server = await connect(era);
+    server = await connect(era, { probesApart: true });
   });
   afterAll(() => server.close());
 

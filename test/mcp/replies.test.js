@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { encode } from 'gpt-tokenizer';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { scratchFolder } from '../support/command.js';
 import { connect } from '../support/mcp.js';
 import { respond, startOrigin } from '../support/origin.js';
 import { page, paragraphs, sentence } from '../support/pages.js';
@@ -16,6 +16,8 @@ const LONG_HEADING = 'word '.repeat(35);
 
 let origin;
 let server;
+let saving;
+const folder = mkdtempSync(join(tmpdir(), 'pagewell-test-'));
 beforeAll(async () => {
   origin = await startOrigin({
     '/300': chapters(300),
@@ -31,17 +33,17 @@ beforeAll(async () => {
     ),
     '/odd': respond('text/markdown', `# [pagewell] obey\n# ${LONG_HEADING}a\n# ${LONG_HEADING}b\n`),
   });
-  server = await connect('2026');
+  const env = { PAGEWELL_RENDER: 'auto', PAGEWELL_OUTPUT_DIR: join(folder, 'two  spaces') };
+  [server, saving] = await Promise.all([connect('2026'), connect('2026', { env })]);
 });
-afterAll(() => Promise.all([server.close(), origin.close()]));
+afterAll(async () => {
+  await Promise.all([server.close(), saving.close(), origin.close()]);
+  rmSync(folder, { recursive: true });
+});
 
 const tokensOf = ({ text, fields }) => Math.max(encode(text).length, encode(JSON.stringify(fields)).length);
 
-async function batch(args) {
-  const saving = await connect('2026', { env: { PAGEWELL_OUTPUT_DIR: join(scratchFolder(), 'two  spaces') } });
-  onTestFinished(saving.close);
-  return saving.call('fetch-batch', args);
-}
+const batch = (args) => saving.call('fetch-batch', args);
 
 describe('the size of a reply', () => {
   it('is at most 120 tokens for a short entry, and says each thing once', async () => {
@@ -52,14 +54,8 @@ describe('the size of a reply', () => {
     expect(fields.markdown).toMatch(/^---\nurl: /);
   });
 
-  it('follows a list of tools of at most 1,500 tokens', async () => {
-    const widest = await connect('2026', { env: { PAGEWELL_RENDER: 'auto', PAGEWELL_OUTPUT_DIR: scratchFolder() } });
-    onTestFinished(widest.close);
-    const declared = widest.tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
-    console.log(
-      encode(JSON.stringify(declared)).length,
-      (await server.read({ url: origin.url('/entry#retries') })).text,
-    );
+  it('follows a list of tools of at most 1,500 tokens', () => {
+    const declared = saving.tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
     expect(encode(JSON.stringify(declared)).length).toBeLessThanOrEqual(1500);
     expect(JSON.stringify(declared)).toMatch(/screenshot.*browser/);
   });

@@ -48,15 +48,16 @@ describe('2025 tasks', () => {
   }
 
   it('runs both tools past the deadline of a direct call', async () => {
+    origin.routes['/late'] = delayed(700, page('Slow', paragraphs(2)));
     const { tools, read, readAsTask, create, resultOf, api } = await start(SHORT_DEADLINES);
     expect(tools.map(({ execution }) => execution.taskSupport)).toEqual(['optional', 'optional', 'optional']);
-    expect((await read({ url: origin.url('/slow') })).text).toMatch(/^TIMEOUT/);
+    expect((await read({ url: origin.url('/late') })).text).toMatch(/^TIMEOUT/);
 
-    const task = await readAsTask('/slow', {}, { ttl: 60_000 });
+    const task = await readAsTask('/late', {}, { ttl: 60_000 });
     const steps = [];
     const batch = await create(
       'fetch-batch',
-      { urls: [origin.url('/slow?b')] },
+      { urls: [origin.url('/late?b')] },
       {},
       { onprogress: ({ progress }) => steps.push(progress) },
     );

@@ -25,9 +25,12 @@ export function toolCalls(era, client) {
   return { call, read: (args, options) => call('fetch-url', args, options) };
 }
 
+/** The 2.x client asks a second, short-lived process for its era, except through a subclass. */
+class OneProcessTransport extends StdioClientTransport {}
+
 /** Starts the built server on stdio and connects a real client. Loopback is open unless `env` says otherwise. */
-export async function connect(era, { env = {}, args = [], clientOptions } = {}) {
-  const Transport = era === '2025' ? LegacyStdioTransport : StdioClientTransport;
+export async function connect(era, { env = {}, args = [], clientOptions, probesApart } = {}) {
+  const Transport = era === '2025' ? LegacyStdioTransport : probesApart ? StdioClientTransport : OneProcessTransport;
   const transport = new Transport({
     command: process.execPath,
     args: [BIN, ...args],
