@@ -46,17 +46,31 @@ async function toolsOf({ command, args }) {
   return (await client.listTools()).tools.map(({ name }) => name);
 }
 
-test.each(Object.keys(READERS))('the configuration for %s starts the server', async (client) => {
-  const { stdout, stderr, code } = await pagewell(['config', client]);
-  expect(code).toBe(0);
-  expect(stderr).toMatch(/^pagewell: Merge this into .+\n$/);
-  expect(READERS[client](stdout).env).toEqual({ PAGEWELL_LINKS: 'short' });
-  expect(await toolsOf(READERS[client](stdout))).toContain('fetch-url');
-});
+test("every client's configuration names its place, and starts the server", async () => {
+  const printed = {};
+  for (const [client, read] of Object.entries(READERS)) {
+    const { stdout, stderr, code } = await pagewell(['config', client]);
+    expect({ client, code, stderr }).toEqual({
+      client,
+      code: 0,
+      stderr: expect.stringMatching(/^pagewell: Merge this into .+\n$/),
+    });
+    printed[client] = { ...read(stdout), place: stderr };
+  }
+  const { command, args } = printed.generic;
+  for (const [client, launch] of Object.entries(printed)) {
+    expect([client, launch.command, launch.args, launch.env]).toEqual([
+      client,
+      command,
+      args,
+      { PAGEWELL_LINKS: 'short' },
+    ]);
+  }
+  expect(await toolsOf({ command, args })).toContain('fetch-url');
 
-test("Codex's configuration waits for the server and needs no approval", async () => {
-  const { required, tools } = READERS.codex((await pagewell(['config', 'codex'])).stdout);
-  expect([required, tools['fetch-batch'].approval_mode]).toEqual([true, 'approve']);
+  // Codex must wait for the server, and need no approval.
+  expect(printed.codex).toMatchObject({ required: true, tools: { 'fetch-batch': { approval_mode: 'approve' } } });
+  expect(printed['claude-desktop'].place).toContain('Packages\\Claude_pzs8sxrjxfjjc\\LocalCache\\Roaming\\Claude');
 });
 
 test('the skill file names a command that runs, and its place', async () => {
@@ -92,7 +106,6 @@ test.each([
   ['VS Code', '.vscode'],
   ['gemini-cli', '.gemini'],
   ['Claude_Desktop', 'claude_desktop_config'],
-  ['claude-desktop', 'Packages\\Claude_pzs8sxrjxfjjc\\LocalCache\\Roaming\\Claude'],
 ])('takes the name %s', async (name, place) => {
   expect((await pagewell(['config', name])).stderr).toContain(place);
 });

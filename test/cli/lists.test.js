@@ -16,6 +16,8 @@ describe('a list of URLs', () => {
     ['a clean list', `${A}\n${B}\n`],
     ['Windows line ends and a byte order mark', `\uFEFF${A}\r\n\r\n${B}\r\n`],
     ['UTF-16, as Excel saves it', Buffer.from(`\uFEFFURL\tTitle\r\n${A}\tFirst\r\n${B}\tSecond\r\n`, 'utf16le')],
+    ['comments and wrappings', `\uFEFF# To read\r\n\r\n  ${A}  # the first\r\n- <${B}>\r\n`],
+    ['quoted URLs on one line', `\uFEFF# To read\r\n"${A}", ${B}\r\n`],
     ['a paste from a spreadsheet', `${A}\tFirst\n${B}\tSecond`],
     ['a CSV without a header', `${A},First\n${B},Second`],
     ['a CSV with the URL last', `Title,Rank,Address\n"First, of all",1,${A}\nSecond,2,${B}`],
@@ -61,21 +63,20 @@ describe('pagewell --input --out-dir', () => {
   });
   afterAll(() => origin.close());
 
-  it('saves the clear lines, and fails for the unclear one', async () => {
+  it('saves the clear lines, with routes apart and other fragments as one, and fails for the unclear line', async () => {
+    const folder = scratchFolder();
+    const routes = ['#/a', '#/b', '#!/c', '#one', '#two'].map((fragment) => origin.url(`/app${fragment}`));
     const input = `${origin.url('/a')}\tFirst\nnot/a-url\tSecond\n`;
-    const { stdout, stderr, code } = await pagewell(['--input', '-', '--out-dir', scratchFolder(), '--json'], {
+    const { stdout, stderr, code } = await pagewell([...routes, '--input', '-', '--out-dir', folder, '--json'], {
       input,
     });
-    expect(JSON.parse(stdout).items).toMatchObject([{ url: origin.url('/a'), title: 'First' }, { status: 'error' }]);
-    expect(stderr).toContain('Line 2');
-    expect(code).not.toBe(0);
-  });
-
-  it('saves routes apart, and other fragments as one', async () => {
-    const folder = scratchFolder();
-    const urls = ['#/a', '#/b', '#!/c', '#one', '#two'].map((fragment) => origin.url(`/app${fragment}`));
-    expect((await pagewell([...urls, '--out-dir', folder])).stderr).toContain('4 saved');
-    expect(readdirSync(folder).filter((name) => name.endsWith('.md'))).toHaveLength(4);
+    expect(JSON.parse(stdout).items.slice(4)).toMatchObject([
+      { url: origin.url('/a'), title: 'First' },
+      { status: 'error' },
+    ]);
+    expect(stderr).toMatch(/Line 2.*5 saved, 1 failed/s);
+    expect(readdirSync(folder).filter((name) => name.endsWith('.md'))).toHaveLength(5);
+    expect(code).toBe(5);
   });
 
   it('fails once, before fetching, for a folder that cannot be written', async () => {

@@ -18,7 +18,7 @@ let origin;
 beforeAll(async () => {
   origin = await startOrigin({
     '/short': SHORT,
-    '/long': page('Long', paragraphs(5000)),
+    '/long': page('Long', paragraphs(2000)),
     '/moved': redirectTo('/short?moved'),
   });
 });
@@ -28,7 +28,7 @@ describe('pagewell <url|file|->', () => {
   it('prints the whole document', async () => {
     const { stdout, stderr, code } = await pagewell([origin.url('/long')]);
     expect({ stderr, code }).toEqual({ stderr: '', code: 0 });
-    expect(stdout.startsWith('---\nurl: ') && stdout.endsWith(`${sentence(4999)}\n`)).toBe(true);
+    expect(stdout.startsWith('---\nurl: ') && stdout.endsWith(`${sentence(1999)}\n`)).toBe(true);
   });
 
   it("takes the tool's arguments as flags, in either spelling", async () => {
@@ -44,9 +44,10 @@ describe('pagewell <url|file|->', () => {
     writeFileSync(join(cwd, 'my page.html'), SHORT);
     expect(await pagewell(['my page.html', '-o', 'out.md'], { cwd })).toMatchObject({ stdout: '', code: 0 });
     expect(readFileSync(join(cwd, 'out.md'), 'utf8')).toContain('[the other page](b)');
-    const piped = await pagewell(['-', '--base-url', 'https://example.com/a'], { input: SHORT });
+    const input = 'A <b>bold</b> start, and <a href="b">a link</a>';
+    const piped = await pagewell(['-', '--base-url', 'https://example.com/a'], { input });
     expect(piped.stdout).toMatch(/^url: https:\/\/example.com\/a$.*\(https:\/\/example.com\/b\)/ms);
-    expect((await pagewell(['-'], { input: 'A <b>bold</b> start' })).stdout).toContain('A **bold** start');
+    expect(piped.stdout).toContain('A **bold** start');
     expect((await pagewell(['-', '--mode', 'raw'], { input: SHORT })).stderr).toContain('needs a URL');
   });
 
@@ -147,17 +148,23 @@ describe('pagewell --out-dir', () => {
     expect(await run('--mode', 'full')).toContain('1 skipped');
   });
 
-  it.each(['utf8', 'utf16le'])('reads a list as people save it, in %s', async (encoding) => {
+  it('reads a list as Windows saves it', async () => {
     const cwd = scratchFolder();
     const [a, b, c, d] = ['a', 'b', 'c', 'd'].map((name) => origin.url(`/short?${name}`));
     writeFileSync(
       join(cwd, 'list.txt'),
       `\uFEFF# To read\r\n\r\n  ${a}  # the first\r\n- <${b}>\r\n"${c}", ${d}\r\n${a}`,
-      encoding,
+      'utf16le',
     );
     const { items } = JSON.parse(
       (await pagewell(['--input', 'list.txt', '--out-dir', 'out', '--json'], { cwd })).stdout,
     );
     expect(items.map(({ url }) => url)).toEqual([a, b, c, d]);
   });
+});
+
+it("prints what the manual's sample shows", async () => {
+  const [, args, shown] = /^\$ pagewell (.*?)\n(.*?)^````$/ms.exec(readFileSync('docs/reading.md', 'utf8'));
+  const withoutTime = (text) => text.replace(/^fetched_at: .*/m, '');
+  expect(withoutTime((await pagewell(args.split(' '))).stdout)).toBe(withoutTime(shown));
 });

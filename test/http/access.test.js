@@ -8,6 +8,7 @@ import { pagewell } from '../support/command.js';
 import { bearer, startHttp } from '../support/http.js';
 import { startOrigin } from '../support/origin.js';
 import { page, paragraphs } from '../support/pages.js';
+import { closedAfterTest } from '../support/reading.js';
 import { eventually, openSession, postMcp, rawRequest, serve } from './support.js';
 
 let origin;
@@ -58,12 +59,16 @@ describe('start-up', () => {
 
 describe('static tokens', () => {
   let server;
+  let closed;
   beforeAll(async () => {
+    closed = await startOrigin();
+    await closed.close();
     server = await startHttp({
       env: {
         ACCESS_TOKENS: 'secret-one, secret-two secret-three',
         API_KEY: 'secret-key',
         ALLOWED_HOSTS: 'https://App.example/, other.example:8443',
+        ALLOW_LOCAL_FETCH: `127.0.0.1:${origin.port} 127.0.0.1:${closed.port}`,
         LOG_LEVEL: 'debug',
         LOG_FORMAT: 'json',
       },
@@ -87,10 +92,11 @@ describe('static tokens', () => {
     }
   });
 
-  it('challenges on /mcp, and leaves health and the page open', async () => {
+  it('challenges on /mcp and /read-file, and leaves health and the page open', async () => {
     const refused = await postMcp(server, {});
     expect([refused.status, refused.headers.get('www-authenticate')]).toEqual([401, 'Bearer realm="pagewell"']);
     for (const method of ['GET', 'DELETE']) expect((await fetch(`${server.url}/mcp`, { method })).status).toBe(401);
+    expect((await fetch(`${server.url}/read-file`, { method: 'POST', body: 'words' })).status).toBe(401);
     for (const path of ['/', '/health']) expect((await fetch(server.url + path)).status).toBe(200);
   });
 
@@ -101,6 +107,15 @@ describe('static tokens', () => {
       true,
       false,
     ]);
+  });
+
+  it('does not tell a blocked target from an unreachable one', async () => {
+    const blocked = closedAfterTest(await startOrigin());
+    for (const target of [blocked, closed]) {
+      const answer = await server.read({ url: target.url() }, { token: 'secret-one' });
+      expect(answer).toMatchObject({ status: 502, error: { code: 'UNREACHABLE' } });
+    }
+    expect(blocked.requests).toEqual([]);
   });
 
   it('gives allowed origins CORS, on refusals too', async () => {

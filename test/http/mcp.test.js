@@ -1,14 +1,17 @@
-import { readdirSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { scratchFolder } from '../support/command.js';
 import { bearer, startHttp } from '../support/http.js';
 import { ERAS } from '../support/mcp.js';
 import { startOrigin } from '../support/origin.js';
 import { page, paragraphs } from '../support/pages.js';
-import { connectTasks, eventually, holdPage, openSession, postMcp, serve } from './support.js';
+import { connectTasks, eventually, holdPage, openSession, postMcp } from './support.js';
 
 const ACCESS_TOKENS = 'alice bob';
+const token = 'alice';
+const PING = { jsonrpc: '2.0', id: 7, method: 'ping' };
 let origin;
 let server;
 beforeAll(async () => {
@@ -97,36 +100,97 @@ describe('a 2025 session', () => {
     const response = await fetch(`${server.url}/mcp`, { method: 'POST', headers: bearer('alice'), body: '{' });
     expect([response.status, (await response.json()).error.code]).toEqual([400, -32700]);
   });
+});
+
+describe('an error reply', () => {
+  it("carries its request's id, whether we or the SDK refuse", async () => {
+    const { send } = await openSession(server, token);
+    for (const headers of [{ 'mcp-session-id': 'unknown' }, { accept: 'text/html' }]) {
+      expect(await (await send(PING, { headers })).json()).toMatchObject({ id: 7, error: {} });
+    }
+  });
+
+  it.each([
+    ['no token', PING, {}],
+    ['a foreign origin', PING, { token, headers: { origin: 'https://other.test' } }],
+    ['no JSON', undefined, { token }],
+    ['no JSON-RPC', { id: null }, { token }],
+  ])('has no id at all with %s', async (_what, message, options) => {
+    expect(Object.keys(await (await postMcp(server, message, options)).json()).sort()).toEqual(['error', 'jsonrpc']);
+  });
+});
+
+it.each(['1999-01-01', '2099-01-01', 'latest'])(
+  'answers 400 to protocol version %s on any request',
+  async (version) => {
+    const { send } = await openSession(server, token);
+    const headers = { 'mcp-protocol-version': version };
+    const params = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'bare', version: '1' } };
+    const responses = await Promise.all([
+      postMcp(server, { ...PING, method: 'initialize', params }, { token, headers }),
+      send(PING, { headers }),
+      send(PING, { headers: { ...headers, 'mcp-session-id': 'unknown' } }),
+    ]);
+    expect(responses.map(({ status }) => status)).toEqual([400, 400, 400]);
+  },
+);
+
+describe('a server with little room', () => {
+  const folder = mkdtempSync(join(tmpdir(), 'pagewell-test-'));
+  let capped;
+  beforeAll(async () => {
+    const limits = { PAGEWELL_MAX_SESSIONS: '3', PAGEWELL_SAVED_MAX_MB_PER_OWNER: '1' };
+    capped = await startHttp({ env: { ACCESS_TOKENS, PAGEWELL_OUTPUT_DIR: folder, ...limits } });
+  });
+  afterAll(() => capped.close().then(() => rmSync(folder, { recursive: true })));
 
   it('makes room at the cost of the caller who holds the most', async () => {
-    const capped = await serve({ ACCESS_TOKENS, PAGEWELL_MAX_SESSIONS: '3' });
     const sessions = [];
     for (const token of ['bob', 'alice', 'alice', 'alice', 'alice']) sessions.push(await openSession(capped, token));
     expect(await Promise.all(sessions.map(({ ping }) => ping()))).toEqual([200, 404, 404, 200, 200]);
   });
 
-  it('expires when idle, but not while its client listens', async () => {
-    const brief = await serve({ PAGEWELL_SESSION_IDLE_MS: '1500' });
-    const { client } = await brief.connect('2025');
-    const idle = await openSession(brief);
-    await sleep(2000);
-    expect(await idle.ping()).toBe(404);
-    expect(await client.ping()).toEqual({});
+  it('saves as a resource when an output folder is set, within a quota, and never on disk', async () => {
+    origin.routes['/large'] = (_request, response) =>
+      response.writeHead(200, { 'content-type': 'text/markdown' }).end('Some words.\n\n'.repeat(45_000));
+    const [alice, bob] = await Promise.all(['alice', 'bob'].map((token) => capped.connect('2026', { token })));
+    const save = ({ read }, query) => read({ url: origin.url(`/large?${query}`), returnContent: false });
+
+    const first = await save(alice, 1);
+    expect(first.fields).toMatchObject({ resourceUri: expect.stringMatching(/^pagewell:\/\/saved\//), markdown: '' });
+    expect((await save(alice, 2)).fields.warnings).toEqual([expect.stringContaining('quota')]);
+    expect((await save(bob, 2)).fields.warnings).toEqual([]);
+    expect(JSON.stringify(first)).not.toContain(folder);
+    expect(readdirSync(folder)).toEqual([]);
   });
 });
 
-it('saves as a resource when an output folder is set, within a quota, and never on disk', async () => {
-  const folder = scratchFolder();
-  const saving = await serve({ ACCESS_TOKENS, PAGEWELL_OUTPUT_DIR: folder, PAGEWELL_SAVED_MAX_MB_PER_OWNER: '1' });
-  origin.routes['/large'] = (_request, response) =>
-    response.writeHead(200, { 'content-type': 'text/markdown' }).end('Some words.\n\n'.repeat(45_000));
-  const [alice, bob] = await Promise.all(['alice', 'bob'].map((token) => saving.connect('2026', { token })));
-  const save = ({ read }, query) => read({ url: origin.url(`/large?${query}`), returnContent: false });
+describe('a server with little patience', () => {
+  let strict;
+  beforeAll(async () => {
+    const limits = { PAGEWELL_SESSION_IDLE_MS: '1500', PAGEWELL_RATE_LIMIT_MAX: '10' };
+    strict = await startHttp({ env: { ACCESS_TOKENS: `alice ${ERAS.join(' ')}`, ...limits } });
+  });
+  afterAll(() => strict.close());
 
-  const first = await save(alice, 1);
-  expect(first.fields).toMatchObject({ resourceUri: expect.stringMatching(/^pagewell:\/\/saved\//), markdown: '' });
-  expect((await save(alice, 2)).fields.warnings).toEqual([expect.stringContaining('quota')]);
-  expect((await save(bob, 2)).fields.warnings).toEqual([]);
-  expect(JSON.stringify(first)).not.toContain(folder);
-  expect(readdirSync(folder)).toEqual([]);
+  it('ends an idle session, but not one whose client listens', async () => {
+    const listener = await openSession(strict, token);
+    const headers = { accept: 'text/event-stream', 'mcp-session-id': listener.id, ...bearer(token) };
+    const listening = fetch(`${strict.url}/mcp`, { headers });
+    const idle = await openSession(strict, token);
+    const health = async () => (await fetch(`${strict.url}/health?verbose=1`, { headers: bearer(token) })).json();
+    await eventually(async () => expect((await health()).sessions).toBe(1));
+    expect([await idle.ping(), await listener.ping()]).toEqual([404, 200]);
+    await (await listening).body.cancel();
+  });
+
+  it.concurrent.for(ERAS)('counts only the polls of a %s client that come too soon', async (era, { expect }) => {
+    const { start, get } = await connectTasks(strict, era, era);
+    const ids = await Promise.all([1, 2, 3, 4, 5, 6].map((n) => start({ url: hold(`/polled-${era}-${n}`).url })));
+    // Either round alone would pass the limit. The gap between them is what is tested, so it takes real time.
+    const first = await Promise.all(ids.map(get));
+    await sleep(first[0].pollIntervalMs ?? first[0].pollInterval);
+    for (const { status } of [...first, ...(await Promise.all(ids.map(get)))]) expect(status).toBe('working');
+    await expect(Promise.all(Array(20).fill(ids[0]).map(get))).rejects.toThrow('RATE_LIMITED');
+  });
 });

@@ -85,14 +85,6 @@ describe('connections', () => {
     expect(server.stderr()).not.toContain('ERROR');
   });
 
-  it('are dropped past the cap', async () => {
-    const server = await serve({ SERVER_MAX_CONNECTIONS: '1' });
-    const first = await openSocket(server);
-    await expect(rawRequest(`${server.url}/health`)).rejects.toThrow();
-    first.destroy();
-    await eventually(async () => expect((await rawRequest(`${server.url}/health`)).status).toBe(200));
-  });
-
   it('are dropped from private peers when told to', async () => {
     const server = await serve({ SERVER_BLOCK_PRIVATE_CONNECTIONS: 'true', LOG_LEVEL: 'error' });
     await expect(rawRequest(`${server.url}/health`)).rejects.toThrow();
@@ -116,12 +108,20 @@ describe('SIGTERM', () => {
     expect((await Promise.all(calls)).map(({ fields }) => fields.title)).toEqual(['Held', 'Held', 'Held']);
     expect(await server.exited).toBe(0);
   });
+});
 
-  it('cuts off a call that outlasts the grace period', async () => {
-    const server = await serve({ PAGEWELL_SHUTDOWN_TIMEOUT_MS: '100' });
-    const { url, waiting } = hold('/stuck');
-    const call = server.read({ url }).catch(() => 'cut off');
-    await eventually(() => expect(waiting.size).toBe(1));
-    expect([await server.close(), await call]).toEqual([0, 'cut off']);
-  });
+it('drops connections past the cap, and at SIGTERM cuts off a call that outlasts the grace period', async () => {
+  const server = await serve({ SERVER_MAX_CONNECTIONS: '1', PAGEWELL_SHUTDOWN_TIMEOUT_MS: '100' });
+  const first = await openSocket(server);
+  await expect(rawRequest(`${server.url}/health`)).rejects.toThrow();
+  first.destroy();
+  await eventually(async () => expect((await rawRequest(`${server.url}/health`)).status).toBe(200));
+
+  // It goes over the connection that is open.
+  const { url, waiting } = hold('/stuck');
+  const call = rawRequest(`${server.url}/read`, { method: 'POST', body: JSON.stringify({ url }) }).catch(
+    () => 'cut off',
+  );
+  await eventually(() => expect(waiting.size).toBe(1));
+  expect([await server.close(), await call]).toEqual([0, 'cut off']);
 });

@@ -3,8 +3,8 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { READ_HEADERS } from '../../src/http/read.ts';
 import { startHttp } from '../support/http.js';
 import { respond, startOrigin } from '../support/origin.js';
-import { page, paragraphs } from '../support/pages.js';
-import { eventually, holdPage, rawRequest, serve } from './support.js';
+import { page, paragraphs, sentence } from '../support/pages.js';
+import { eventually, holdPage, rawRequest } from './support.js';
 
 let origin;
 let server;
@@ -14,7 +14,7 @@ beforeAll(async () => {
     '/long': page('Long', paragraphs(2000)),
     '/video': respond('video/mp4', Buffer.from('0000001866747970', 'hex')),
   });
-  server = await startHttp();
+  server = await startHttp({ env: { PAGEWELL_MAX_BODY_MB: '1' } });
 });
 afterAll(() => Promise.all([server.close(), origin.close()]));
 
@@ -94,16 +94,37 @@ describe('POST /read', () => {
     await eventually(() => expect(held.waiting.size).toBe(0));
     await eventually(() => expect(server.stderr()).toContain('status=499'));
   });
+});
 
-  it('does not tell a blocked target from an unreachable one', async () => {
-    const closed = await startOrigin();
-    await closed.close();
-    const guarded = await serve({ ALLOW_LOCAL_FETCH: `127.0.0.1:${closed.port}` });
-    const hits = origin.requests.length;
-    for (const url of [origin.url('/short'), closed.url()]) {
-      expect(await guarded.read({ url })).toMatchObject({ status: 502, error: { code: 'UNREACHABLE' } });
-    }
-    expect(origin.requests.length).toBe(hits);
+describe('POST /read-file', () => {
+  const upload = (query, body) => fetch(`${server.url}/read-file?${query}`, { method: 'POST', body, duplex: 'half' });
+
+  it('gives the whole document, or the view that the query asks for', async () => {
+    const file = page('Notes', `${paragraphs(2000)}<h2>End</h2><p>The last words.</p>`);
+    const whole = await (await upload('name=my%20notes.html', file)).text();
+    expect(whole).toContain('url: file:///my%20notes.html');
+    expect(whole).toContain(sentence(1999));
+    expect(await (await upload('section=End&images=false', file)).text()).toMatch(
+      /-->\n\n## End\n\nThe last words\.\n$/,
+    );
+  });
+
+  it('takes the name only as a hint of the format, and opens no file by it', async () => {
+    const markdown = await (await upload('name=../../package.json.md', '# Sent\n\nThese words.')).text();
+    expect(markdown).toMatch(/url: file:\/\/\/\.\.%2F.*\n# Sent\n\nThese words\.\n$/s);
+  });
+
+  it.each([
+    ['declared', Buffer.alloc(2 ** 20 + 1, 'a')],
+    ['streamed', Readable.from([Buffer.alloc(2 ** 20, 'a'), Buffer.from('a')])],
+  ])('refuses a %s body over the limit', async (_kind, body) => {
+    const response = await upload('', body);
+    expect([response.status, await response.text()]).toEqual([413, expect.stringContaining('PAGEWELL_MAX_BODY_MB')]);
+  });
+
+  it('names a wrong argument', async () => {
+    const response = await upload('mode=all', 'words');
+    expect([response.status, await response.text()]).toEqual([400, expect.stringContaining('mode')]);
   });
 });
 

@@ -1,11 +1,17 @@
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { createServer } from 'node:tls';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { pagewell } from '../support/command.js';
 import { startHttp } from '../support/http.js';
 import { ERAS } from '../support/mcp.js';
 import { respond, startOrigin } from '../support/origin.js';
 import { page, paragraphs } from '../support/pages.js';
 import { describeWith } from '../support/programs.js';
+import { closedAfterTest } from '../support/reading.js';
 import { startRedis } from '../support/redis.js';
+import { createAuthority } from '../support/tls.js';
 import { connectTasks, eventually, holdPage, serve } from './support.js';
 
 const ACCESS_TOKENS = 'alice bob carol';
@@ -25,10 +31,14 @@ describeWith('Redis', 'two replicas', (program) => {
   let redis;
   let one;
   let two;
+  /** A site sees a replica's name as its user agent. */
+  const startReplica = (name) => {
+    const limits = { TASKS_MAX_PER_OWNER: '8', PAGEWELL_TASKS_MAX_MB: '1', PAGEWELL_SHUTDOWN_TIMEOUT_MS: '100' };
+    return startHttp({ env: { ACCESS_TOKENS, PAGEWELL_REDIS_URL: redis.url, USER_AGENT: name, ...limits } });
+  };
   beforeAll(async () => {
     redis = await startRedis(program);
-    const env = { ACCESS_TOKENS, PAGEWELL_REDIS_URL: redis.url, TASKS_MAX_PER_OWNER: '8', PAGEWELL_TASKS_MAX_MB: '1' };
-    [one, two] = await Promise.all([startHttp({ env }), startHttp({ env })]);
+    [one, two] = await Promise.all(['one', 'two'].map(startReplica));
   });
   afterAll(async () => {
     await Promise.all([one.close(), two.close()]);
@@ -190,33 +200,42 @@ describeWith('Redis', 'two replicas', (program) => {
     }
     await eventually(async () => expect((await healthOf(two)).redis).toBe('up'));
   });
+
+  /** Starts a task that hangs, and gives the name of the replica that runs it. A second attempt gets a page. */
+  async function startHanging(server, path) {
+    const { url, waiting } = hold(path);
+    const id = await (await connectTasks(server, '2025', 'alice')).start({ url });
+    await eventually(() => expect(waiting.size).toBe(1));
+    origin.routes[path] = page('Second attempt', paragraphs(2));
+    return { id, runner: [...waiting][0].req.headers['user-agent'] };
+  }
+  const titleAt = async (server, id) =>
+    (await (await connectTasks(server, '2025', 'alice')).result(id)).structuredContent.title;
+
+  it('finish the task of a replica that is killed, and of one that is stopped', async () => {
+    const killed = await startHanging(one, '/killed');
+    const [victim, survivor] = killed.runner === 'one' ? [one, two] : [two, one];
+    victim.child.kill('SIGKILL');
+    expect(await victim.exited).toBe(null);
+    // The dead replica's lock is to expire, and need not be waited for.
+    const lock = `pagewell:v1:queue:reads:${killed.id}:lock`;
+    expect(await redis.client.pttl(lock)).toSatisfy((ms) => ms > 0 && ms <= 10_000);
+    await redis.client.pexpire(lock, 1);
+    expect(await titleAt(survivor, killed.id)).toBe('Second attempt');
+
+    const stopped = await startHanging(survivor, '/stopped');
+    const successor = closedAfterTest(await startReplica('three'));
+    expect(await survivor.close()).toBe(0);
+    expect(await titleAt(successor, stopped.id)).toBe('Second attempt');
+  });
 });
 
 describeWith('Redis', 'replicas that come and go', (program) => {
-  async function setUp() {
-    const redis = await startRedis(program);
-    onTestFinished(redis.close);
-    return { redis, startReplica: (env) => serve({ ACCESS_TOKENS, PAGEWELL_REDIS_URL: redis.url, ...env }) };
-  }
-
-  it.each(['SIGKILL', 'SIGTERM'])('finish the task of a replica that gets %s', async (signal) => {
-    const { startReplica } = await setUp();
-    const first = await startReplica({ PAGEWELL_SHUTDOWN_TIMEOUT_MS: '100' });
-    const held = hold(`/${signal}`);
-    const id = await (await connectTasks(first, '2025', 'alice')).start({ url: held.url });
-    await eventually(() => expect(held.waiting.size).toBe(1));
-    const second = await connectTasks(await startReplica(), '2025', 'alice');
-
-    origin.routes[`/${signal}`] = page('Second attempt', paragraphs(2));
-    first.child.kill(signal);
-    expect((await second.result(id)).structuredContent.title).toBe('Second attempt');
-    expect(await first.exited).toBe(signal === 'SIGTERM' ? 0 : null);
-  });
-
   it('start before Redis, share rate limits once it is there, and stop after it', async () => {
-    const { redis, startReplica } = await setUp();
+    const redis = closedAfterTest(await startRedis(program));
     await redis.stop();
-    const replicas = await Promise.all([1, 2].map(() => startReplica({ PAGEWELL_RATE_LIMIT_MAX: '8' })));
+    const env = { ACCESS_TOKENS, PAGEWELL_REDIS_URL: redis.url, PAGEWELL_RATE_LIMIT_MAX: '8' };
+    const replicas = await Promise.all([serve(env), serve(env)]);
     const statusOf = async (index, token) => (await replicas[index].read({}, { token })).status;
     for (let count = 0; count < 8; count++) await statusOf(0, 'carol');
     expect([await statusOf(0, 'carol'), await statusOf(1, 'carol')]).toEqual([429, 400]);
@@ -230,5 +249,32 @@ describeWith('Redis', 'replicas that come and go', (program) => {
 
     await redis.stop();
     expect(await Promise.all(replicas.map(({ close }) => close()))).toEqual([0, 0]);
+  });
+});
+
+describeWith('Redis', 'rediss://', (program) => {
+  it('names the server on every connection', async () => {
+    const redis = closedAfterTest(await startRedis(program));
+    const authority = createAuthority();
+    const names = [];
+    const gateway = createServer(authority.issue(), (socket) => {
+      names.push(socket.servername);
+      const inner = connect(new URL(redis.url).port, '127.0.0.1').on('error', () => {});
+      socket
+        .on('error', () => {})
+        .pipe(inner)
+        .pipe(socket);
+    });
+    await once(gateway.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => authority.remove(gateway.close()));
+    const PAGEWELL_REDIS_URL = `rediss://:${redis.password}@localhost:${gateway.address().port}`;
+    const env = { PAGEWELL_REDIS_URL, NODE_EXTRA_CA_CERTS: authority.caFile, PAGEWELL_RENDER: 'never' };
+
+    expect((await pagewell(['doctor'], { env })).stdout).toMatch(/ok +Redis/);
+    const { start } = await connectTasks(await serve(env), '2025');
+    const { url, waiting } = holdPage(origin, '/over-tls');
+    await start({ url });
+    await eventually(() => expect(waiting.size).toBe(1));
+    expect(new Set(names)).toEqual(new Set(['localhost']));
   });
 });

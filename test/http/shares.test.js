@@ -1,8 +1,15 @@
-import { describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { startHttp } from '../support/http.js';
 import { startOrigin } from '../support/origin.js';
 import { page, paragraphs } from '../support/pages.js';
 import { closedAfterTest, openReader } from '../support/reading.js';
-import { eventually, holdPage, serve } from './support.js';
+import { eventually, holdPage } from './support.js';
+
+let server;
+beforeAll(async () => {
+  server = await startHttp({ env: { ACCESS_TOKENS: 'greedy,modest', PAGEWELL_MAX_CONCURRENT_CALLS: '12' } });
+});
+afterAll(() => server.close());
 
 const numbered = (count, url) => Array.from({ length: count }, (_, index) => `${url}?${index}`);
 
@@ -16,7 +23,7 @@ async function startSites() {
 describe('a host that hangs', () => {
   it("does not hold up a batch's other hosts", async () => {
     const { fast, hung } = await startSites();
-    const { call } = await (await serve()).connect('2025');
+    const { call } = await server.connect('2025', { token: 'modest' });
     const batch = call('fetch-batch', { urls: [...numbered(8, hung.url), ...numbered(12, fast.url())] });
     await eventually(() => expect(fast.requests).toHaveLength(12));
     const releasing = setInterval(hung.release, 20);
@@ -40,7 +47,6 @@ describe('a host that hangs', () => {
   ])("leaves places for another caller, when one caller's calls wait on %s", async (_name, hostCount, calls) => {
     const { fast } = await startSites();
     const hosts = await Promise.all(Array.from({ length: hostCount }, async () => (await startSites()).hung));
-    const server = await serve({ ACCESS_TOKENS: 'greedy,modest', PAGEWELL_MAX_CONCURRENT_CALLS: '8' });
     const leaving = new AbortController();
     for (let call = 0; call < calls; call++) {
       const url = `${hosts[call % hostCount].url}?${call}`;
@@ -57,7 +63,7 @@ describe('a host that hangs', () => {
 it('converts a small page before large ones that came first', async () => {
   const large = page('Large', '<p>a <b>b</b> <i>c</i></p>'.repeat(100_000));
   const origin = closedAfterTest(await startOrigin({ '/large': large, '/small': page('Small', paragraphs(2)) }));
-  const { read } = await (await serve()).connect('2025');
+  const { read } = await server.connect('2025', { token: 'modest' });
   const leaving = new AbortController();
   let [queued, done] = [0, 0];
   const options = { signal: leaving.signal, onprogress: ({ message }) => message === 'Converting' && queued++ };
