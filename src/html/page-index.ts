@@ -1,5 +1,6 @@
 import { countLeading } from '../text/sorted.js';
 import type { Element } from '../tree/nodes.js';
+import { type Name, Vocabulary } from './vocabulary.js';
 
 const NONE: readonly Element[] = [];
 
@@ -37,8 +38,9 @@ export class PageIndex {
   private readonly ends: number[] = [];
   private readonly tags = new Map<string, Element[]>();
   private readonly attributes = new Map<string, Element[]>();
-  /** By the whole attribute. A page repeats few of them many times, so each is judged once. */
-  private readonly classes = new Map<string, Element[]>();
+  readonly names = new Vocabulary();
+  /** The distinct `class` attributes. */
+  readonly classes: Name[] = [];
   private ids: Map<string, Element> | undefined;
 
   constructor(root: Element) {
@@ -52,7 +54,11 @@ export class PageIndex {
     add(this.tags, element.name, element);
     for (const name in attributes) {
       if (name !== 'class') add(this.attributes, name, element);
-      else if (attributes.class) add(this.classes, attributes.class, element);
+      else if (attributes.class) {
+        const classes = this.names.read(attributes.class);
+        attributes.class = classes.text;
+        if (classes.elements.push(element) === 1) this.classes.push(classes);
+      }
     }
     for (const child of element.children) if (child.type === 'element') this.add(child);
     this.ends[element.index] = this.elements.length;
@@ -74,14 +80,14 @@ export class PageIndex {
   /** The elements whose whole `class` attribute matches. */
   byClass(pattern: RegExp): readonly Element[] {
     const lists: Element[][] = [];
-    for (const [value, elements] of this.classes) if (pattern.test(value)) lists.push(elements);
+    for (const { text, elements } of this.classes) if (pattern.test(text)) lists.push(elements);
     return inPageOrder(lists);
   }
 
   /** For each single class, the elements of each distinct attribute that has it. */
   splitClasses(): Map<string, Element[][]> {
     const byName = new Map<string, Element[][]>();
-    for (const [value, elements] of this.classes) for (const name of value.split(/\s+/)) add(byName, name, elements);
+    for (const { parts, elements } of this.classes) for (const { text } of parts) add(byName, text, elements);
     return byName;
   }
 

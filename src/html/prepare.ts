@@ -3,11 +3,13 @@ import { type Survey, surveyTree } from '../markdown/anchors/named.js';
 import { assemble, findBaseUrl } from './assemble.js';
 import { findContinuation } from './continuation.js';
 import { recoverEmbeddedContent } from './embedded/index.js';
+import { Measures } from './measures.js';
 import { readMetadata } from './metadata.js';
 import { PageIndex } from './page-index.js';
 import { type ParsedPage, parsePage } from './parse.js';
 import { applySelection } from './selectors.js';
-import { normalizeWidgets } from './widgets/index.js';
+import type { Vocabulary } from './vocabulary.js';
+import { runWidgets } from './widgets/index.js';
 
 /** Its head still holds the metadata and the JSON-LD scripts, and its index knows it as it was before widgets. */
 export interface PreparedPage extends ParsedPage {
@@ -16,6 +18,8 @@ export interface PreparedPage extends ParsedPage {
   continuation: Continuation | undefined;
   /** The body before widgets changed it. */
   survey: Survey;
+  names: Vocabulary;
+  measures: Measures;
   warnings: string[];
 }
 
@@ -35,6 +39,7 @@ export function preparePage(
   options.onParsed?.(page.root, baseUrl);
   if (applySelection(page.body, options)) page.index = new PageIndex(page.root);
   const survey = surveyTree(page.body, page.index);
-  warnings.push(...normalizeWidgets(page, url));
-  return { ...page, metadata, baseUrl, continuation, survey, warnings };
+  warnings.push(...runWidgets(page, url));
+  const measures = new Measures(page.body);
+  return { ...page, metadata, baseUrl, continuation, survey, names: page.index.names, measures, warnings };
 }

@@ -3,7 +3,7 @@ import { HEADINGS } from '../tree/tags.js';
 import { hashOf, wordsOfName } from './words.js';
 
 /** Words that authors use in tags, classes, ids and roles, by what they suggest. The model learns what each is worth. */
-const VOCABULARY = {
+const HINT_WORDS = {
   navigation: 'nav navigation navbar menu menubar submenu navheader navfooter navbox megamenu',
   trail: 'breadcrumb breadcrumbs crumbs crumb pagination pager paging prev previous next',
   header: 'header banner masthead topbar hero',
@@ -39,11 +39,11 @@ const VOCABULARY = {
   quote: 'blockquote',
 };
 
-export type Hint = keyof typeof VOCABULARY;
-const HINTS = Object.keys(VOCABULARY) as Hint[];
+export type Hint = keyof typeof HINT_WORDS;
+const HINTS = Object.keys(HINT_WORDS) as Hint[];
 export const maskOf = (...hints: Hint[]): number => hints.reduce((mask, hint) => mask | (1 << HINTS.indexOf(hint)), 0);
 
-const BITS = new Map(HINTS.flatMap((hint) => VOCABULARY[hint].split(' ').map((word) => [hashOf(word), maskOf(hint)])));
+const BITS = new Map(HINTS.flatMap((hint) => HINT_WORDS[hint].split(' ').map((word) => [hashOf(word), maskOf(hint)])));
 
 /** Whether an element's id comes from its title, which in a manual may well be "Comments" or "Navigation". */
 const isTitled = ({ name, attributes }: Element) =>
@@ -52,23 +52,44 @@ const isTitled = ({ name, attributes }: Element) =>
   (name === 'section' && !attributes.class) ||
   /^(?:(?:ref)?sect(?:ion|\d)|chapter|table)(?: |$)/.test(attributes.class ?? '');
 
-/** What a tag's name, a `class` attribute, an id or the like says. */
-export interface Name {
+/** A `class` attribute, one class, an id, a tag or the like, with all that any stage makes of it. */
+export class Name {
+  readonly text: string;
+  /** The single names in it. A single name is its own only part. */
+  parts: readonly Name[] = [this];
+  /** The elements whose `class` attribute it is. */
+  readonly elements: Element[] = [];
+  /** What it suggests in a thread, once threads have asked. */
+  roles: number | undefined = undefined;
+  private hashes: readonly number[] | undefined = undefined;
+  private hintBits = -1;
+
+  constructor(text: string) {
+    this.text = text;
+  }
+
   /** Their hashes. */
-  readonly words: readonly number[];
-  readonly hints: number;
+  get words(): readonly number[] {
+    this.hashes ??= wordsOfName(this.text);
+    return this.hashes;
+  }
+
+  get hints(): number {
+    if (this.hintBits === -1) this.hintBits = this.words.reduce((hints, word) => hints | (BITS.get(word) ?? 0), 0);
+    return this.hintBits;
+  }
 }
 
-/** Reads elements' names. A page repeats few of them many times, so each distinct one is read once. */
-export class NameReader {
+/** The names on a page. It repeats few of them many times, so each distinct one is read once, for all stages. */
+export class Vocabulary {
   private readonly known = new Map<string, Name>();
 
   read(text: string): Name {
     let name = this.known.get(text);
     if (!name) {
-      const words = wordsOfName(text);
-      name = { words, hints: words.reduce((hints, word) => hints | (BITS.get(word) ?? 0), 0) };
+      name = new Name(text);
       this.known.set(text, name);
+      if (/\s/.test(text)) name.parts = (text.match(/\S+/g) ?? []).map((part) => this.read(part));
     }
     return name;
   }

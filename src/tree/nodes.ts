@@ -13,6 +13,8 @@ export interface Element {
   notes: Notes | undefined;
   /** Its place in the index of its page, or -1 if it was made later. */
   index: number;
+  /** Its place in the measures of its page, which are taken after widgets, or -1. */
+  order: number;
   /** Which of the output's paragraphs, headings and rows it became, without the end. Both are -1 until it is written. */
   firstPiece: number;
   endPiece: number;
@@ -26,8 +28,8 @@ export interface Text {
 
 export type Node = Element | Text;
 
-export function createText(value: string): Text {
-  return { type: 'text', value, parent: undefined };
+export function createText(value: string, parent?: Element): Text {
+  return { type: 'text', value, parent };
 }
 
 export function createElement(name: string, attributes: Element['attributes'] = {}, children: Node[] = []): Element {
@@ -39,6 +41,7 @@ export function createElement(name: string, attributes: Element['attributes'] = 
     parent: undefined,
     notes: undefined,
     index: -1,
+    order: -1,
     firstPiece: -1,
     endPiece: -1,
   };

@@ -64,12 +64,18 @@ const TRIGGERS = [...new Set(WIDGETS.flatMap(({ triggers }) => Object.values(tri
  * Rewrites the body as plain elements that say what a reader sees or can reveal. A widget that must be kept or dropped
  * as a whole gets its kind in its notes. Returns warnings.
  */
-export function normalizeWidgets(parsed: ParsedPage, url: string | undefined): string[] {
+export function runWidgets(parsed: ParsedPage, url: string | undefined): string[] {
   const [page, candidates] = scanPage(parsed, url, TRIGGERS);
   for (const widget of WIDGETS) {
     const found = Object.entries(widget.triggers).map(([name, trigger]) => [name, candidates.get(trigger)]);
     widget.run(Object.fromEntries(found), page);
   }
-  sweep(page.body);
   return page.warnings;
+}
+
+/** For a tree that is not measured next, which would take out what widgets discard. */
+export function normalizeWidgets(parsed: ParsedPage, url: string | undefined): string[] {
+  const warnings = runWidgets(parsed, url);
+  sweep(parsed.body);
+  return warnings;
 }
