@@ -1,17 +1,15 @@
-import { createReader } from 'pagewell';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { reader } from '../site/sites.js';
 import { bodyOf } from '../support/judge.js';
 import { respond, startOrigin } from '../support/origin.js';
 import { paragraphs } from '../support/pages.js';
 
 let origin;
-let reader;
 let pages = 0;
 beforeAll(async () => {
   origin = await startOrigin();
-  reader = createReader({ env: {}, allowLocalFetch: true });
 });
-afterAll(() => Promise.all([reader.close(), origin.close()]));
+afterAll(() => origin.close());
 
 /** Serves a page, and gives a function that reads it. */
 function publish(body) {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import { createReader } from 'pagewell';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { makePdf, PROSE } from '../pdf/make-pdf.js';
+import { reader } from '../site/sites.js';
 import { bodyOf, plainText } from '../support/judge.js';
 import { respond, startOrigin } from '../support/origin.js';
 import { page, paragraphs } from '../support/pages.js';
@@ -29,7 +29,6 @@ const SHELL = page(
 );
 
 let origin;
-let reader;
 let served = 0;
 /** Serves a page, and gives the way to read it. */
 function serve(content) {
@@ -40,9 +39,8 @@ function serve(content) {
 const headingsOf = ({ passages }) => passages.map(({ headingPath }) => headingPath.at(-1));
 beforeAll(async () => {
   origin = await startOrigin({});
-  reader = createReader({ env: {}, allowLocalFetch: true });
 });
-afterAll(() => Promise.all([reader.close(), origin.close()]));
+afterAll(() => origin.close());
 
 describe('ranking', () => {
   it.each([

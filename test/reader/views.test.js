@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { createReader } from 'pagewell';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { reader } from '../site/sites.js';
 import { bodyOf, render } from '../support/judge.js';
 import { respond, startOrigin } from '../support/origin.js';
 import { page, paragraphs } from '../support/pages.js';
@@ -31,14 +31,12 @@ const REFERENCE = page(
 );
 
 let origin;
-let reader;
 const read = (path, options) => reader.read(origin.url(path), { mode: 'full', ...options });
 beforeAll(async () => {
   const many = Array.from({ length: 60 }, (_, n) => `<h2>Chapter ${n}</h2>${'<h3>Topic</h3><p>Text.</p>'.repeat(10)}`);
   origin = await startOrigin({ '/manual': MANUAL, '/reference': REFERENCE, '/many': page('Many', many.join('')) });
-  reader = createReader({ env: {}, allowLocalFetch: true });
 });
-afterAll(() => Promise.all([reader.close(), origin.close()]));
+afterAll(() => origin.close());
 
 describe('outline', () => {
   const outline = (path, options) => read(path, { mode: 'outline', selector: 'main', ...options });

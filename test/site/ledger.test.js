@@ -2,11 +2,9 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { pagewell, scratchFolder } from '../support/command.js';
 import { respond } from '../support/origin.js';
-import { describeWith } from '../support/programs.js';
-import { answerWith, openReader, redirectTo } from '../support/reading.js';
-import { ANSWER, ANSWER_PAGE, html, list, plain, QUESTION, serve, serveAny, sharedReader, wordFor } from './sites.js';
+import { answerWith, redirectTo } from '../support/reading.js';
+import { ANSWER, ANSWER_PAGE, html, list, plain, QUESTION, reader, serve, serveAny, wordFor } from './sites.js';
 
-const reader = sharedReader();
 const pathOf = (url) => url.replace(/^http:\/\/[^/]*/, '');
 const pathsIn = ({ pages }) => pages.flatMap(({ url }) => (url ? pathOf(url) : [])).sort();
 const skippedFor = ({ skippedUrls }, wanted) =>
@@ -219,23 +217,4 @@ it('maps the pages that list others first, names the incomplete groups, and comp
   const opened = await reader.readSite(origin.url('/docs/#delta'), { maxPages: 6 });
   expect(pathsIn(opened)).toEqual(leaves('delta').sort());
   expect(opened.markdown).not.toContain('Incomplete');
-});
-
-describeWith('Chromium', 'a rendered site', (browserPath) => {
-  it('has a page for each route, and cites none that a script moves to another origin', async () => {
-    const other = await serve({ '/': html('Elsewhere', '<p>Rotate the signing key by fax.</p>') });
-    const views = {
-      '': `<h1>Home</h1>${list({ '#/upkeep': 'Upkeep', '#/away': 'Signing key' })}`,
-      '#/upkeep': `<h1>Upkeep</h1><p>${ANSWER}</p>`,
-    };
-    const origin = await serve({
-      '/docs/': `<!doctype html><title>App</title><div id="root"></div><script>
-        if (location.hash === '#/away') location.replace('${other.url()}');
-        else root.innerHTML = ${JSON.stringify(views)}[location.hash];</script>`,
-    });
-    const browsing = openReader({ render: 'auto', browserPath, siteTimeoutMs: 80_000 });
-    const result = await browsing.readSite(origin.url('/docs/'), { query: QUESTION });
-    expect(result.passages.map(({ url }) => url)).toEqual([origin.url('/docs/#/upkeep')]);
-    expect(skippedFor(result, 'elsewhere')).toEqual(['/docs/#/away']);
-  });
 });

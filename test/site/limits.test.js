@@ -1,8 +1,8 @@
-import { describe, expect, it } from 'vitest';
+import { createReader } from 'pagewell';
+import { afterAll, describe, expect, it } from 'vitest';
 import { respond } from '../support/origin.js';
 import { hangingRoute } from '../support/pages.js';
-import { describeWith } from '../support/programs.js';
-import { answerWith, failureOf, headersFile, openReader, redirectTo } from '../support/reading.js';
+import { answerWith, failureOf, openReader, redirectTo } from '../support/reading.js';
 import {
   ANSWER,
   ANSWER_PAGE,
@@ -12,13 +12,12 @@ import {
   pathsAsked,
   plain,
   QUESTION,
+  reader,
   serve,
   serveAny,
-  sharedReader,
   wordFor,
 } from './sites.js';
 
-const reader = sharedReader();
 const ask = (origin, from = reader) => from.readSite(origin.url('/docs/'), { query: QUESTION });
 const home = (links = {}) => html('Home', list({ ...links, '/docs/x.html': 'Upkeep' }));
 const small = (routes) => serve({ '/docs/': home(), '/docs/x.html': ANSWER_PAGE, ...routes });
@@ -61,7 +60,8 @@ describe('robots.txt', () => {
     expect(await ask(origin)).toMatchObject({ stopReason: 'time', pagesRead: 1 });
   });
 
-  const strict = sharedReader({ respectRobotsTxt: true });
+  const strict = createReader({ env: {}, allowLocalFetch: true, respectRobotsTxt: true });
+  afterAll(() => strict.close());
   it.each([
     ['Disallow: /%7Ea', '/~a', false],
     ['Disallow: /~a', '/%7ea', false],
@@ -121,20 +121,6 @@ describe('a crawl', () => {
       markdown: expect.stringMatching(/paused for [1-6]?\d s/),
     });
     expect(pathsAsked(origin).filter((path) => path in links).length).toBeLessThanOrEqual(6);
-  });
-
-  it('sends nothing, and no login, to another origin', async () => {
-    const other = await serve();
-    const origin = await small({
-      '/robots.txt': plain(`Sitemap: ${other.url('/sitemap.xml')}`),
-      '/docs/': home({ [other.url('/docs/a')]: 'Signing key', away: 'Key rotation' }),
-      '/docs/away': redirectTo(other.url('/docs/b')),
-      '/docs/llms.txt': redirectTo(other.url('/llms.txt')),
-    });
-    const fetchHeadersFile = headersFile({ [origin.url()]: { Authorization: 'Bearer hunter2' } });
-    expect((await ask(origin, openReader({ fetchHeadersFile }))).markdown).toContain(ANSWER);
-    expect(origin.requests.find(({ path }) => path === '/docs/x.html').headers.authorization).toBe('Bearer hunter2');
-    expect(other.requests).toEqual([]);
   });
 
   it('passes the address policy', async () => {
@@ -208,36 +194,5 @@ describe('a site without end', () => {
     const routes = { '/docs/': home({ a: 'A', b: 'B' }), '/docs/x.html': ANSWER_PAGE };
     const origin = await serveAny(() => html('Page not found', '<p>Sorry about that.</p>'), routes);
     expect(await ask(origin)).toMatchObject({ pagesRead: 2, pagesFailed: 2 });
-  });
-});
-
-const shell = (content) =>
-  `<!doctype html><title>App</title><div id="root"></div><noscript>You need to enable JavaScript to run this app.</noscript><script>root.innerHTML = ${JSON.stringify(content)}</script>`;
-
-async function serveShells() {
-  const links = { '/docs/x.html': 'Signing keys', ...fillers(20).links };
-  const origin = await serveAny(({ pathname }) =>
-    shell(
-      pathname === '/docs/'
-        ? list(links)
-        : `<h1>Upkeep</h1><p>${pathname === '/docs/x.html' ? ANSWER : pathname.slice(6)}</p>`,
-    ),
-  );
-  origin.routes['/docs/sitemap.xml'] = plain(Object.keys(links).map(origin.url).join('\n'));
-  return origin;
-}
-
-it('says that a site is made of empty shells', async () => {
-  const result = await ask(await serveShells());
-  expect(result).toMatchObject({ stopReason: 'shells', matched: false, pagesRead: 0 });
-  expect(result.warnings).toEqual([expect.stringMatching(/came as an empty shell.*PAGEWELL_RENDER=auto/)]);
-});
-
-describeWith('Chromium', 'a site of empty shells', (browserPath) => {
-  it('has a few pages rendered', async () => {
-    const result = await ask(await serveShells(), openReader({ render: 'auto', browserPath, siteTimeoutMs: 80_000 }));
-    expect(result.markdown).toContain(ANSWER);
-    expect(result.pagesRead).toBeLessThanOrEqual(5);
-    expect(result.warnings).toEqual([expect.stringContaining('came as an empty shell')]);
   });
 });

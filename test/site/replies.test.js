@@ -1,9 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { respond } from '../support/origin.js';
 import { failureOf, openReader, redirectTo } from '../support/reading.js';
-import { ANSWER, fillers, html, lasting, list, pathsAsked, QUESTION, serve, sharedReader, wordFor } from './sites.js';
+import { ANSWER, fillers, html, lasting, list, pathsAsked, QUESTION, reader, serve, wordFor } from './sites.js';
 
-const reader = sharedReader();
 const BANNER = '<p>Our support team can rotate your signing key for a fee.</p>';
 const MENU = `<nav><p class="caption">Basics</p>${list({ '/docs/start.html': 'Start', '/docs/x.html': 'Upkeep' })}
 <p class="caption">Reference</p><ul><li><a href="/docs/api/">API</a>${list({ '/docs/api/client.html': 'Client', '/docs/api/server.html': 'Server' })}</li>

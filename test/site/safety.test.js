@@ -1,7 +1,6 @@
 import { expect, it } from 'vitest';
-import { pagewell, scratchFolder } from '../support/command.js';
 import { headersFile, openReader, redirectTo } from '../support/reading.js';
-import { html, list, pathsAsked, serveAny, sharedReader } from './sites.js';
+import { ANSWER, ANSWER_PAGE, html, list, pathsAsked, plain, QUESTION, reader, serve, serveAny } from './sites.js';
 
 const link = (href, text, attributes = '') => `<li><a href="${href}" ${attributes}>${text}</a></li>`;
 /** Each link's address, words and attributes, and whether it stands in the header. */
@@ -45,7 +44,7 @@ const PAGES = [
 ];
 const pathOf = ([href]) => href.replace('&amp;', '&');
 
-async function setUp() {
+async function serveActions() {
   const items = (links) => `<ul>${links.map((parts) => link(...parts)).join('')}</ul>`;
   const inHeader = ACTIONS.filter(([, , , where]) => where);
   const inMain = [...ACTIONS.filter((action) => !inHeader.includes(action)), ...PAGES];
@@ -54,12 +53,14 @@ async function setUp() {
     '/': html('Home', content).replace('<main>', `<header>${items(inHeader)}</header><main>`),
     '/hop': redirectTo('/account/logoff'),
   });
-  return { origin, file: headersFile({ [origin.url()]: { Cookie: 'session=1' } }) };
+  return origin;
 }
 
+const readerWithLogin = (origin, headers) => openReader({ fetchHeadersFile: headersFile({ [origin.url()]: headers }) });
+
 it('follows no link that may act where a login is sent, names those, and reads the pages about actions', async () => {
-  const { origin, file } = await setUp();
-  const result = await openReader({ fetchHeadersFile: file }).readSite(origin.url(), { maxPages: 200 });
+  const origin = await serveActions();
+  const result = await readerWithLogin(origin, { Cookie: 'session=1' }).readSite(origin.url(), { maxPages: 200 });
   const skipped = [...ACTIONS.map(pathOf), '/account/logoff'];
   expect(pathsAsked(origin).filter((path) => skipped.includes(path))).toEqual([]);
   expect(pathsAsked(origin)).toEqual(expect.arrayContaining(PAGES.map(pathOf)));
@@ -68,24 +69,25 @@ it('follows no link that may act where a login is sent, names those, and reads t
   expect(result.warnings[0]).toMatch(/^Not requested, as they may change something: ".*goodbye".* and 18 more\.$/);
 });
 
-it('remembers them when a save resumes', async () => {
-  const origin = await serveAny(({ pathname }) => html(pathname.slice(1), `<p>On ${pathname.slice(1)}.</p>`), {
-    '/': html('Home', list({ a: 'A' })),
-    '/a': html('A', `<ul>${link('/b', 'B')}${link('/bye', 'Goodbye', 'rel="nofollow"')}</ul>`),
-  });
-  const args = [origin.url(), '--site', '--out-dir', scratchFolder(), '--skip-existing'];
-  await pagewell([...args, '--max-pages', '2']);
-  const env = { PAGEWELL_FETCH_HEADERS_FILE: headersFile({ [origin.url()]: { Cookie: 'session=1' } }) };
-  expect((await pagewell(args, { env })).stderr).toContain('1 saved, 0 failed, 2 skipped.');
-  expect(origin.hits('/bye')).toBe(0);
-});
-
-const reader = sharedReader();
-
 it('without a login, skips only the links that say that they act', async () => {
-  const { origin } = await setUp();
+  const origin = await serveActions();
   const { skippedUrls } = await reader.readSite(origin.url(), { maxPages: 200 });
   expect(skippedUrls.filter(({ reason }) => reason === 'action').map(({ url }) => url)).toEqual(
     ['/start?action=delete', '/notes/7', '/notes/8', '/notes/9'].map(origin.url),
   );
+});
+
+it('sends nothing, and no login, to another origin', async () => {
+  const other = await serve();
+  const origin = await serve({
+    '/robots.txt': plain(`Sitemap: ${other.url('/sitemap.xml')}`),
+    '/docs/': html('Home', list({ [other.url('/docs/a')]: 'Signing key', away: 'Key rotation', 'x.html': 'Upkeep' })),
+    '/docs/x.html': ANSWER_PAGE,
+    '/docs/away': redirectTo(other.url('/docs/b')),
+    '/docs/llms.txt': redirectTo(other.url('/llms.txt')),
+  });
+  const withLogin = readerWithLogin(origin, { Authorization: 'Bearer hunter2' });
+  expect((await withLogin.readSite(origin.url('/docs/'), { query: QUESTION })).markdown).toContain(ANSWER);
+  expect(origin.requests.find(({ path }) => path === '/docs/x.html').headers.authorization).toBe('Bearer hunter2');
+  expect(other.requests).toEqual([]);
 });

@@ -132,12 +132,18 @@ it('names what failed, and leaves links to it on the web', async () => {
   expect(read('index.md')).toContain('client.html) (not saved)');
 });
 
-it('saves --max-pages more on each run', async () => {
+it('saves --max-pages more on each run, and remembers which links may act', async () => {
   const { routes, links } = fillers(9);
-  const origin = await serve({ ...routes, '/docs/': html('Home', list(links)) });
-  const args = [origin.url('/docs/'), '--site', '--out-dir', scratchFolder(), '--max-pages', '4', '--skip-existing'];
-  expect((await pagewell(args)).stderr).toContain('4 saved, 0 failed, 0 skipped.');
-  expect((await pagewell(args)).stderr).toContain('4 saved, 0 failed, 4 skipped.');
+  const origin = await serve({
+    ...routes,
+    '/docs/': html('Home', list({ 'a.html': 'A' })),
+    '/docs/a.html': html('A', `<a href="bye" rel="nofollow">Goodbye</a>${list(links)}`),
+  });
+  const args = [origin.url('/docs/'), '--site', '--out-dir', scratchFolder(), '--skip-existing'];
+  expect((await pagewell([...args, '--max-pages', '2'])).stderr).toContain('2 saved, 0 failed, 0 skipped.');
+  const env = { PAGEWELL_FETCH_HEADERS_FILE: headersFile({ [origin.url()]: { Cookie: 'session=1' } }) };
+  expect((await pagewell([...args, '--max-pages', '2'], { env })).stderr).toContain('2 saved, 0 failed, 2 skipped.');
+  expect(origin.hits('/docs/bye')).toBe(0);
 });
 
 it('finds included pages through others, which it does not save', async () => {

@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { ANSWER, ANSWER_PAGE, fillers, html, list, pathsAsked, plain, QUESTION, serve, sharedReader } from './sites.js';
+import { ANSWER, ANSWER_PAGE, fillers, html, list, pathsAsked, plain, QUESTION, reader, serve } from './sites.js';
 
-const reader = sharedReader();
 const NEED = 'Somebody stole my secret. How do I swap it for a fresh one?';
 
 function serveAmong(count, links, routes, head) {

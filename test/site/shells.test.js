@@ -1,12 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { createReader } from 'pagewell';
+import { afterAll, describe, expect, it } from 'vitest';
 import { pagewell, scratchFolder } from '../support/command.js';
 import { respond } from '../support/origin.js';
+import { describeWith } from '../support/programs.js';
 import { failureOf } from '../support/reading.js';
-import { ANSWER, html, list, plain, QUESTION, serve, sharedReader } from './sites.js';
+import { ANSWER, fillers, html, list, plain, QUESTION, reader, serve, serveAny } from './sites.js';
 
-const reader = sharedReader();
 const shell = (head) =>
   `<!doctype html><html><head><title>Acme</title>${head}</head><body><div id="app"></div></body></html>`;
 const UPKEEP = `# Upkeep\n\nSee [the start](/) and ![a key](key.png).\n\n## Renewal\n\n${ANSWER}\n\n## Loss\n\nCall us.\n`;
@@ -120,4 +121,56 @@ it.each([
   const result = await reader.readSite(origin.url('/docs/'), { query: QUESTION });
   expect(result).toMatchObject({ matched: true, markdown: expect.stringContaining(ANSWER) });
   expect((await reader.readSite(origin.url('/docs/'))).markdown).toContain('GET /boats');
+});
+
+const drawing = (content) =>
+  `<!doctype html><title>App</title><div id="root"></div><noscript>You need to enable JavaScript to run this app.</noscript><script>root.innerHTML = ${JSON.stringify(content)}</script>`;
+
+async function askShells(from) {
+  const links = { '/docs/x.html': 'Signing keys', ...fillers(20).links };
+  const origin = await serveAny(({ pathname }) =>
+    drawing(
+      pathname === '/docs/'
+        ? list(links)
+        : `<h1>Upkeep</h1><p>${pathname === '/docs/x.html' ? ANSWER : pathname.slice(6)}</p>`,
+    ),
+  );
+  origin.routes['/docs/sitemap.xml'] = plain(Object.keys(links).map(origin.url).join('\n'));
+  return from.readSite(origin.url('/docs/'), { query: QUESTION });
+}
+
+it('says that a site is made of empty shells', async () => {
+  const result = await askShells(reader);
+  expect(result).toMatchObject({ stopReason: 'shells', matched: false, pagesRead: 0 });
+  expect(result.warnings).toEqual([expect.stringMatching(/came as an empty shell.*PAGEWELL_RENDER=auto/)]);
+});
+
+describeWith('Chromium', 'a site of empty shells', (browserPath) => {
+  const browsing = createReader({ env: {}, allowLocalFetch: true, render: 'auto', browserPath, siteTimeoutMs: 80_000 });
+  afterAll(() => browsing.close());
+
+  it('has a few pages rendered', async () => {
+    const result = await askShells(browsing);
+    expect(result.markdown).toContain(ANSWER);
+    expect(result.pagesRead).toBeLessThanOrEqual(5);
+    expect(result.warnings).toEqual([expect.stringContaining('came as an empty shell')]);
+  });
+
+  it('has a page for each route, and cites none that a script moves to another origin', async () => {
+    const other = await serve({ '/': html('Elsewhere', '<p>Rotate the signing key by fax.</p>') });
+    const views = {
+      '': `<h1>Home</h1>${list({ '#/upkeep': 'Upkeep', '#/away': 'Signing key' })}`,
+      '#/upkeep': `<h1>Upkeep</h1><p>${ANSWER}</p>`,
+    };
+    const origin = await serve({
+      '/docs/': `<!doctype html><title>App</title><div id="root"></div><script>
+        if (location.hash === '#/away') location.replace('${other.url()}');
+        else root.innerHTML = ${JSON.stringify(views)}[location.hash];</script>`,
+    });
+    const result = await browsing.readSite(origin.url('/docs/'), { query: QUESTION });
+    expect(result.passages.map(({ url }) => url)).toEqual([origin.url('/docs/#/upkeep')]);
+    expect(result.skippedUrls.filter(({ reason }) => reason === 'elsewhere')).toEqual([
+      { url: origin.url('/docs/#/away'), reason: 'elsewhere' },
+    ]);
+  });
 });

@@ -1,5 +1,4 @@
 import { createReader } from 'pagewell';
-import { afterAll } from 'vitest';
 import { respond, startOrigin } from '../support/origin.js';
 import { closedAfterTest } from '../support/reading.js';
 
@@ -32,7 +31,15 @@ export function fillers(count, folder = '/docs/') {
   };
 }
 
-export const serve = async (routes) => closedAfterTest(await startOrigin(routes));
+const usedPorts = new Set();
+
+/** On an origin of its own, since the reader remembers each one's robots.txt, pages and pace. */
+export async function serve(routes) {
+  const origin = closedAfterTest(await startOrigin(routes));
+  if (usedPorts.has(origin.port)) return serve(routes);
+  usedPorts.add(origin.port);
+  return origin;
+}
 
 /** A site whose every other path is answered by a function of the URL. */
 export async function serveAny(pageAt, routes = {}) {
@@ -43,9 +50,5 @@ export async function serveAny(pageAt, routes = {}) {
 
 export const pathsAsked = (origin) => origin.requests.map(({ path }) => path);
 
-/** One reader for a file's tests, so that its workers start once. Each test's site has its own origin. */
-export function sharedReader(settings = {}) {
-  const reader = createReader({ env: {}, allowLocalFetch: true, render: 'never', ...settings });
-  afterAll(() => reader.close());
-  return reader;
-}
+/** One reader for all the files that a process runs, so that its workers start once. They end with that process. */
+export const reader = createReader({ env: {}, allowLocalFetch: true, render: 'never' });

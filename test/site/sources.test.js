@@ -3,9 +3,8 @@ import { deflateSync, gzipSync } from 'node:zlib';
 import { encode } from 'cborg';
 import { describe, expect, it } from 'vitest';
 import { respond } from '../support/origin.js';
-import { ANSWER, ANSWER_PAGE, fillers, html, list, pathsAsked, plain, QUESTION, serve, sharedReader } from './sites.js';
+import { ANSWER, ANSWER_PAGE, fillers, html, list, pathsAsked, plain, QUESTION, reader, serve } from './sites.js';
 
-const reader = sharedReader();
 const others = fillers(20);
 const names = Object.values(others.links);
 const json = JSON.stringify;

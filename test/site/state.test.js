@@ -2,9 +2,8 @@ import { createHash } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
 import { respond } from '../support/origin.js';
 import { answerWith } from '../support/reading.js';
-import { ANSWER, ANSWER_PAGE, fillers, html, lasting, list, QUESTION, serve, sharedReader } from './sites.js';
+import { ANSWER, ANSWER_PAGE, fillers, html, lasting, list, QUESTION, reader, serve } from './sites.js';
 
-const reader = sharedReader();
 const ask = (origin, options) => reader.readSite(origin.url('/docs/'), { query: QUESTION, ...options });
 const HOME = html('Home', list({ 'x.html': 'Upkeep', 'y.html': 'Moorings' }));
 const upkeep = (answer) => html('Upkeep', `<p>To rotate the signing key, ${answer}.</p>`);
