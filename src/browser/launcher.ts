@@ -1,4 +1,4 @@
-import { type Browser, chromium } from 'playwright-core';
+import type { Browser } from 'playwright-core';
 import { PagewellError } from '../failures/errors.js';
 import { quote } from '../text/quote.js';
 
@@ -38,7 +38,7 @@ export function createLauncher(trustedKey: string, withPictures = false) {
   let idleTimer: NodeJS.Timeout | undefined;
 
   function start(executablePath: string): Promise<Browser> {
-    const starting = chromium.launch({
+    const options = {
       executablePath,
       args: [...FLAGS, ...(withPictures ? [] : TEXT_ONLY_FLAGS), `--ignore-certificate-errors-spki-list=${trustedKey}`],
       ignoreDefaultArgs: ['--disable-popup-blocking'],
@@ -49,8 +49,10 @@ export function createLauncher(trustedKey: string, withPictures = false) {
       handleSIGINT: false,
       handleSIGTERM: false,
       handleSIGHUP: false,
-    });
-    const started = starting.catch((cause: unknown) => Promise.reject(startFailure(executablePath, cause)));
+    };
+    const started = import('playwright-core')
+      .then(({ chromium }) => chromium.launch(options))
+      .catch((cause: unknown) => Promise.reject(startFailure(executablePath, cause)));
     const forget = () => {
       if (current === started) current = undefined;
     };

@@ -2,15 +2,19 @@
 import { createHash } from 'node:crypto';
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { get } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { afterAll, afterEach, expect, it, vi } from 'vitest';
+import { createReader } from 'pagewell';
+import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from 'vitest';
 import { createCertificate } from '../../src/browser/certificate.js';
 import { startGuard } from '../../src/browser/guard.js';
 import { respond, startOrigin } from '../support/origin.js';
 import { describeWith } from '../support/programs.js';
 import { startProxy } from '../support/proxy.js';
-import { closedAfterTest, failureOf, headersFile, openReader, redirectTo } from '../support/reading.js';
+import { closedAfterTest, failureOf, openReader, redirectTo } from '../support/reading.js';
 import { stubResolver } from '../support/resolver.js';
 import { createAuthority, startTlsOrigin } from '../support/tls.js';
 
@@ -110,7 +114,21 @@ it('serves nobody without its password', async () => {
 });
 
 describeWith('Chromium', "the browser's guard", (browserPath) => {
-  const open = (options) => openReader({ render: 'auto', browserPath, fetchTimeoutMs: 60_000, ...options });
+  const settings = { env: {}, render: 'auto', browserPath, fetchTimeoutMs: 60_000 };
+  const folder = mkdtempSync(join(tmpdir(), 'pagewell-logins-'));
+  /** May reach every loopback server, and has a login for `wiki`. */
+  let local;
+  let wiki;
+  beforeAll(async () => {
+    wiki = await startOrigin({ '/api': respond('text/plain', 'data ', { 'access-control-allow-origin': '*' }) });
+    const fetchHeadersFile = join(folder, 'headers.json');
+    writeFileSync(fetchHeadersFile, JSON.stringify({ [wiki.url()]: { Authorization: 'hunter2' } }));
+    local = createReader({ ...settings, allowLocalFetch: true, fetchHeadersFile, maxBodyMb: 1 });
+  });
+  afterAll(async () => {
+    await Promise.all([local.close(), wiki.close()]);
+    rmSync(folder, { recursive: true });
+  });
 
   async function setUpEveryWay() {
     const second = await serve();
@@ -132,8 +150,8 @@ describeWith('Chromium', "the browser's guard", (browserPath) => {
 
   it('lets a page reach a second server by none of its ways, unless that is allowed', async () => {
     const [{ first, connected, datagram }, allowed] = [await setUpEveryWay(), await setUpEveryWay()];
-    const reader = open({ allowLocalFetch: [first.url()] });
-    const [{ markdown, warnings }] = await Promise.all([reader.read(first.url()), open().read(allowed.first.url())]);
+    const reader = openReader({ ...settings, allowLocalFetch: [first.url()] });
+    const [{ markdown, warnings }] = await Promise.all([reader.read(first.url()), local.read(allowed.first.url())]);
     expect(markdown).toContain('all tried');
     expect(warnings.join()).toContain('ALLOW_LOCAL_FETCH');
     expect((await failureOf(reader.read(first.url('/leave')))).code).toBe('BLOCKED_ADDRESS');
@@ -147,40 +165,46 @@ describeWith('Chromium', "the browser's guard", (browserPath) => {
     expect(allowed.datagram).not.toHaveBeenCalled();
   });
 
-  it("uses the upstream proxy and Node's trust, for pages and WebSockets", async () => {
-    stubResolver();
-    const trust = authority.trust();
-    const routes = { '/': app(`return await (await fetch('/data')).text() + ${FIRST_MESSAGE}`), '/data': 'secure ' };
-    const site = closedAfterTest(await startTlsOrigin(certificate, routes));
-    greetWebSockets(site);
-    const proxy = closedAfterTest(await startProxy({ httpsPort: site.port, login: 'me:hunter2' }));
-    const reader = open({ allowLocalFetch: false, httpsProxy: `me:hunter2@${proxy.address}` });
-    expect((await reader.read('https://site.test/')).markdown).toContain('Result: secure hello');
-    expect([...new Set(proxy.requests.map(({ target }) => target))]).toEqual(['site.test:443']);
+  describe('behind an upstream proxy, at which whatever is asked for ends', () => {
+    const inputs = ['name', 'email', 'tel', 'street-address', 'cc-number'].map(
+      (name) => `<label>${name} <input name="${name}" autocomplete="${name}"></label>`,
+    );
+    const forms = `<form method="post">${inputs}</form><form><input type="search" name="q"></form>`;
+    let [secure, plain, proxy, reader] = [];
+    const targets = () => [...new Set(proxy.requests.splice(0).map(({ target }) => target))];
+    beforeAll(async () => {
+      const routes = { '/': app(`return await (await fetch('/data')).text() + ${FIRST_MESSAGE}`), '/data': 'secure ' };
+      secure = await startTlsOrigin(certificate, routes);
+      greetWebSockets(secure);
+      plain = await startOrigin({ '/': `${app('return "done"')}${forms}` });
+      proxy = await startProxy({ httpPort: plain.port, httpsPort: secure.port, login: 'me:hunter2' });
+      const address = `me:hunter2@${proxy.address}`;
+      reader = createReader({ ...settings, httpProxy: address, httpsProxy: address });
+    });
+    afterAll(() => Promise.all([reader, proxy, plain, secure].map((resource) => resource.close())));
 
-    trust.mockRestore();
-    const plain = await serve({ '/': app(`location = '${site.url()}'`) });
-    expect((await failureOf(open().read(plain.url()))).code).toBe('TLS_ERROR');
-  });
+    it("uses that proxy and Node's trust, for pages and WebSockets", async () => {
+      stubResolver();
+      const trust = authority.trust();
+      expect((await reader.read('https://site.test/')).markdown).toContain('Result: secure hello');
+      expect(targets()).toEqual(['site.test:443']);
 
-  it.each(['article', 'image'])('requests only what a page with forms asks for, in mode %s', async (mode) => {
-    const inputs = (names) =>
-      names.map((name) => `<label>${name} <input name="${name}" autocomplete="${name}"></label>`);
-    const forms = `<form method="post">${inputs(['name', 'email', 'tel', 'street-address', 'cc-number'])}</form>
-      <form><input type="search" name="q"></form>`;
-    const site = await serve({ '/': `${app('return "done"')}${forms}` });
-    // Whatever is asked for ends at this proxy.
-    const proxy = closedAfterTest(await startProxy({ httpPort: site.port, httpsPort: site.port }));
-    stubResolver();
-    const reader = open({ httpProxy: proxy.address, httpsProxy: proxy.address });
-    const { warnings } = await reader.read('http://site.test/', { mode, render: 'always' });
-    expect([[...new Set(proxy.requests.map(({ target }) => target))], warnings]).toEqual([['http://site.test/'], []]);
+      trust.mockRestore();
+      const leaving = await serve({ '/': app(`location = '${secure.url()}'`) });
+      expect((await failureOf(local.read(leaving.url()))).code).toBe('TLS_ERROR');
+    });
+
+    it.each(['article', 'image'])('requests only what a page with forms asks for, in mode %s', async (mode) => {
+      stubResolver();
+      const { warnings } = await reader.read('http://site.test/', { mode, render: 'always' });
+      expect([targets(), warnings]).toEqual([['http://site.test/'], []]);
+    });
   });
 
   it('reports the other origin to which a page has moved', async () => {
     const other = await serve({ '/there': app('return "moved"') });
     const first = await serve({ '/': app(`location.replace('${other.url('/there')}')`) });
-    const { finalUrl, markdown } = await open().read(first.url());
+    const { finalUrl, markdown } = await local.read(first.url());
     expect([finalUrl, markdown]).toEqual([
       other.url('/there'),
       expect.stringContaining(`url: ${other.url('/there')}\n`),
@@ -188,7 +212,6 @@ describeWith('Chromium', "the browser's guard", (browserPath) => {
   });
 
   it("sends a login to its own origin alone, and never for a stranger's page", async () => {
-    const wiki = await serve({ '/api': respond('text/plain', 'data ', { 'access-control-allow-origin': '*' }) });
     const stranger = await serve({ '/cdn.js': script('') });
     const sockets = greetWebSockets(wiki);
     wiki.routes['/out'] = redirectTo(stranger.url('/cdn.js'));
@@ -197,12 +220,11 @@ describeWith('Chromium', "the browser's guard", (browserPath) => {
     );
     stranger.routes['/'] = app(`await fetch('${wiki.url('/api')}', { mode: 'no-cors', referrerPolicy: 'no-referrer' });
       return (await fetch('${wiki.url('/api')}', { method: 'POST' })).text()`);
-    const reader = open({ fetchHeadersFile: headersFile({ [wiki.url()]: { Authorization: 'hunter2' } }) });
     const loginsIn = (requests) => [...new Set(requests.splice(0).map(({ headers }) => headers.authorization))];
 
-    expect((await reader.read(wiki.url())).markdown).toContain('Result: data hello');
+    expect((await local.read(wiki.url())).markdown).toContain('Result: data hello');
     expect([loginsIn(wiki.requests), sockets[0].authorization]).toEqual([['hunter2'], 'hunter2']);
-    expect((await reader.read(stranger.url())).markdown).toContain('Result: data');
+    expect((await local.read(stranger.url())).markdown).toContain('Result: data');
     expect([loginsIn(wiki.requests), loginsIn(stranger.requests)]).toEqual([[undefined], [undefined]]);
   });
 
@@ -216,7 +238,7 @@ describeWith('Chromium', "the browser's guard", (browserPath) => {
         for (let part = 0; part < 5; part++) results.push(await load('/part?' + part));
         return results.join(' ')`),
     });
-    const { markdown, warnings } = await open({ maxBodyMb: 1 }).read(origin.url());
+    const { markdown, warnings } = await local.read(origin.url());
     expect(markdown).toContain('Result: no yes yes yes no no');
     expect(warnings.join()).toContain('PAGEWELL_MAX_BODY_MB');
   });

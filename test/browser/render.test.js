@@ -1,19 +1,24 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
+import { Server } from 'node:http';
+import { setImmediate } from 'node:timers/promises';
 import { buildSync } from 'esbuild';
 import { createReader } from 'pagewell';
-import { afterAll, afterEach, beforeAll, expect, it, vi } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from 'vitest';
 import { settle } from '../../src/browser/settle.js';
 import { spawnPagewell } from '../support/command.js';
 import { respond, startOrigin } from '../support/origin.js';
 import { describeWith } from '../support/programs.js';
 import { failureOf, openReader, redirectTo } from '../support/reading.js';
+import { lightestOf } from './support.js';
 
 const FILLER = 'The scheduler gives each queue a fair share of the workers, whatever its backlog. '.repeat(4);
 const shell = (script, head = '') =>
   `<!doctype html><title>App</title>${head}<div id="root"></div><script>${script}</script>`;
 const showing = (html, head) => shell(`root.innerHTML = ${JSON.stringify(html)}`, head);
-const after = (delay, route) => (request, response) => setTimeout(route, delay, request, response);
+/** No other timer is this long, so a test can find it and fire it. */
+const TIME_LIMIT_MS = 44_444;
+const IDLE_MS = 30_000;
 
 const REACT_APP = `
   import { useEffect, useState } from 'react';
@@ -57,8 +62,10 @@ it('takes a page whose text keeps growing as unsettled, when its time is up', as
   expect([await settle(measure, { pending: 0, lastEndedAt: 0 }, 20_000), now]).toEqual([false, 20_000]);
 });
 
-describeWith('Chromium', 'rendering', (browserPath) => {
-  const settings = { env: {}, allowLocalFetch: true, render: 'auto', browserPath, fetchTimeoutMs: 45_000 };
+describeWith('Chromium', 'rendering', (chromium) => {
+  const browserPath = lightestOf(chromium);
+  const limits = { fetchTimeoutMs: TIME_LIMIT_MS, maxHtmlBytes: 100_000 };
+  const settings = { env: {}, allowLocalFetch: true, render: 'auto', browserPath, ...limits };
   let origin;
   let reader;
   let pages = 0;
@@ -82,10 +89,15 @@ describeWith('Chromium', 'rendering', (browserPath) => {
     expect(browsersOf(process.pid)).toEqual([]);
   });
 
-  it('keeps the routes of one app apart, and lets a selector wait for the rendered page', async () => {
-    const url = publish(shell(`root.innerHTML = '<p class="page">Route ' + location.hash + '. ${FILLER}</p>'`));
+  it('keeps the routes of one app apart, each in a fresh context, and lets a selector wait for the page', async () => {
+    const url = publish(
+      shell(`const seen = localStorage.seen || document.cookie || 'nothing';
+        root.innerHTML = '<p class="page">Route ' + location.hash + ' saw ' + seen + '. ${FILLER}</p>';
+        localStorage.seen = document.cookie = 'a=1';`),
+    );
     for (const route of ['#/one', '#/two']) {
-      expect((await reader.read(url + route, { selector: '.page' })).markdown).toContain(`Route ${route}.`);
+      const { markdown } = await reader.read(url + route, { selector: '.page' });
+      expect(markdown).toContain(`Route ${route} saw nothing.`);
     }
   });
 
@@ -95,7 +107,7 @@ describeWith('Chromium', 'rendering', (browserPath) => {
     origin.routes['/app.js'] = respond('text/javascript; charset=utf-8', bundle.text);
     origin.routes['/api'] = (request, response) =>
       request.once('data', (body) =>
-        after(1500, respond('application/json', `["${body}", "délai"]`))(request, response),
+        setTimeout(respond('application/json', `["${body}", "délai"]`), 1500, request, response),
       );
     const result = await read('<!doctype html><title>App</title><div id="root"></div><script src="/app.js"></script>');
     expect(result).toMatchObject({ source: 'rendered', warnings: [] });
@@ -129,92 +141,92 @@ describeWith('Chromium', 'rendering', (browserPath) => {
     expect(result.warnings.join()).toContain('still loading or changing');
   });
 
-  it('includes open shadow roots, nested and with slots', async () => {
-    const { markdown } = await read(
-      shell(`root.innerHTML = '<x-card><b slot="name">slotted</b></x-card>';
-        const outer = root.firstChild.attachShadow({ mode: 'open' });
-        outer.innerHTML = '<style>i { display: none }</style><p>Before <slot name="name"></slot> after.<i>Secret</i></p><div></div>';
-        outer.lastChild.attachShadow({ mode: 'open' }).innerHTML = '<p>Nested. ${FILLER}</p>';`),
-    );
-    expect(markdown).toContain('Before **slotted** after.\n\nNested.');
-    expect(markdown).not.toContain('Secret');
-  });
-
-  it('drops what styles hide, except tabs and collapsed sections', async () => {
-    const style =
-      '<style>.a, .tab-pane { display: none } .b { visibility: hidden } .c { font-size: 0 } .d { visibility: visible }</style>';
-    const body = `<p>${FILLER}</p><p class="a">Secret</p><p class="b">Secret <span class="d">Kept 1</span></p><p class="c">Secret</p>
+  describe('what a page shows', () => {
+    const style = `<style>.a, .tab-pane { display: none } .b { visibility: hidden } .c { font-size: 0 } .d { visibility: visible }
+      @font-face { font-family: f; src: url(/skip.woff2) } p { font-family: f; background: url(/skip.jpg) }</style>`;
+    const body = `<x-card><b slot="name">slotted</b></x-card>
+      <p>${FILLER}<img src="/skip.png" alt="Chart"></p><video autoplay muted src="/skip.mp4"></video>
+      <p class="a">Secret</p><p class="b">Secret <span class="d">Kept 1</span></p><p class="c">Secret</p>
       <div role="tablist"><button role="tab">npm</button><button role="tab">yarn</button></div>
       <div role="tabpanel">Kept 2</div><div role="tabpanel" class="a">Kept 3 <span class="a">Secret</span></div>
       <div class="tab-pane">Kept 4</div><details><summary>More</summary>Kept 5</details>
       <h3><button aria-expanded="false">Question</button></h3><div class="b"><p>Kept 6</p></div>
       <button aria-expanded="false">Account</button><div role="menu" class="a">Secret</div>`;
-    const { markdown } = await read(showing(body, style), { mode: 'full' });
-    expect(markdown.match(/Kept \d|Secret/g)).toEqual([1, 2, 3, 4, 5, 6].map((number) => `Kept ${number}`));
-  });
+    const script = `root.innerHTML = ${JSON.stringify(body)};
+      const outer = root.firstChild.attachShadow({ mode: 'open' });
+      outer.innerHTML = '<style>i { display: none }</style><p>Before <slot name="name"></slot> after.<i>Secret</i></p><div></div>';
+      outer.lastChild.attachShadow({ mode: 'open' }).innerHTML = '<p>Nested.</p>';`;
+    let markdown;
+    beforeAll(async () => {
+      ({ markdown } = await read(shell(script, style), { mode: 'full' }));
+    });
 
-  it('skips images, media and fonts', async () => {
-    const font =
-      '<style>@font-face { font-family: f; src: url(/skip.woff2) } p { font-family: f; background: url(/skip.jpg) }</style>';
-    const { markdown } = await read(
-      showing(`<p>${FILLER}<img src="/skip.png" alt="Chart"></p><video autoplay muted src="/skip.mp4"></video>`, font),
-    );
-    expect(markdown).toContain('![Chart]');
-    expect(origin.requests.filter(({ path }) => /skip|favicon/.test(path))).toEqual([]);
-  });
+    it('includes open shadow roots, nested and with slots', () => {
+      expect(markdown).toContain('Before **slotted** after.\n\nNested.');
+    });
 
-  it('gives each render a fresh context', async () => {
-    const visit =
-      shell(`root.textContent = 'Seen: ' + (localStorage.seen || document.cookie || 'nothing') + '. ${FILLER}';
-      localStorage.seen = document.cookie = 'a=1';`);
-    await read(visit);
-    expect((await read(visit)).markdown).toContain('Seen: nothing');
+    it('lacks what styles hide, except tabs and collapsed sections', () => {
+      expect(markdown.match(/Kept \d|Secret/g)).toEqual([1, 2, 3, 4, 5, 6].map((number) => `Kept ${number}`));
+    });
+
+    it('needs no images, media or fonts', () => {
+      expect(markdown).toContain('![Chart]');
+      expect(origin.requests.filter(({ path }) => /skip|favicon/.test(path))).toEqual([]);
+    });
   });
 
   it("follows a script's navigation, and reports where it ends", async () => {
     const target = publish(`<p>${FILLER}</p>`);
-    expect((await read(shell(`alert(1); location = '${publish(redirectTo(target))}'`))).finalUrl).toBe(target);
-    expect((await failureOf(read(shell(`location = '/missing'`)))).status).toBe(404);
     origin.routes['/login'] = '<input type="password">';
-    expect((await failureOf(read(shell(`location = '/login'`)))).code).toBe('LOGIN_REQUIRED');
+    const [moved, missing, walled] = await Promise.all([
+      read(shell(`alert(1); location = '${publish(redirectTo(target))}'`)),
+      failureOf(read(shell(`location = '/missing'`))),
+      failureOf(read(shell(`location = '/login'`))),
+    ]);
+    expect([moved.finalUrl, missing.status, walled.code]).toEqual([target, 404, 'LOGIN_REQUIRED']);
   });
 
-  it('runs two renders at most', async () => {
-    const held = [];
-    origin.routes['/hold'] = (_request, response) => held.push(response);
-    const page = shell(`fetch('/hold').then(() => { root.textContent = '${FILLER}' })`);
-    const reads = [read(page), read(page), read(page)];
-    await vi.waitFor(() => expect(held).toHaveLength(2), 40_000);
-    await new Promise((resolve) => setTimeout(resolve, 2000));
-    expect(held).toHaveLength(2);
-    origin.routes['/hold'] = 'done';
-    for (const response of held) response.end();
-    for (const { markdown } of await Promise.all(reads)) expect(markdown).toContain('fair share');
-  });
-
-  it('fails only the call whose script never ends, or whose page crashes or is too large', async () => {
-    const own = openReader({ ...settings, fetchTimeoutMs: 44_444, maxHtmlBytes: 100_000 });
-    const good = () => own.read(publish(showing(FILLER)));
+  it('runs two renders at most, and fails only the one whose script never ends, or whose page crashes', async () => {
     const timers = vi.spyOn(globalThis, 'setTimeout');
-    const looping = requested('/looping');
-    const endless = failureOf(own.read(publish(shell(`fetch('/looping').then(() => { for (;;); })`))));
-    (await looping).end();
-    const [whenTimeIsUp] = timers.mock.calls.findLast(([, delay]) => delay === 44_444);
-    expect((await good()).source).toBe('rendered');
+    const guards = vi.spyOn(Server.prototype, 'listen');
+    const [looping, held] = [requested('/looping'), requested('/held')];
+    const endless = failureOf(read(shell(`fetch('/looping').then(() => { for (;;); })`)));
+    const loop = await looping;
+    const [whenTimeIsUp] = timers.mock.calls.findLast(([, delay]) => delay === TIME_LIMIT_MS);
+    const greedy = failureOf(
+      read(shell(`fetch('/held').then(() => { for (const kept = []; ; ) kept.push(new Array(4e6).fill(0.5)); })`)),
+    );
+    const hold = await held;
+
+    // A render sets its time limit as it joins the queue, and starts its guard as soon as it has a place.
+    const limitsSet = () => timers.mock.calls.filter(([, delay]) => delay === TIME_LIMIT_MS).length;
+    const perRead = limitsSet() / 2;
+    const good = read(showing(FILLER));
+    await vi.waitFor(() => expect(limitsSet()).toBe(perRead * 3), 40_000);
+    await setImmediate();
+    expect(guards).toHaveBeenCalledTimes(2);
+
+    hold.end();
+    expect((await greedy).code).toBe('RENDER_FAILED');
+    loop.end();
+    expect((await good).source).toBe('rendered');
     whenTimeIsUp();
     expect((await endless).code).toBe('TIMEOUT');
-    expect((await failureOf(own.read(publish(shell(`root.textContent = 'word '.repeat(30000)`))))).code).toBe(
-      'TOO_LARGE',
-    );
-    const greedy = shell('const kept = []; for (;;) kept.push(new Array(4e6).fill(0.5));');
-    expect((await failureOf(read(greedy))).code).toBe('RENDER_FAILED');
-    expect((await read(showing(FILLER))).source).toBe('rendered');
+  });
+
+  it('refuses a rendered page that is too large, and closes the browser when it is idle', async () => {
+    const timers = vi.spyOn(globalThis, 'setTimeout');
+    expect((await failureOf(read(shell(`root.textContent = 'word '.repeat(30000)`)))).code).toBe('TOO_LARGE');
+    const idleTimer = () => timers.mock.calls.findLast(([, delay]) => delay === IDLE_MS);
+    const [whenIdle] = await vi.waitUntil(idleTimer, 20_000);
+    expect(browsersOf(process.pid)).toHaveLength(1);
+    await whenIdle();
+    expect(browsersOf(process.pid)).toEqual([]);
   });
 
   it('starts a new browser after the old one is killed, and leaves no process when closed', async () => {
-    await reader.close();
-    reader = createReader(settings);
-    origin.routes['/never'] = () => process.kill(browsersOf(process.pid)[0].pid, 'SIGKILL');
+    // The whole group, since the program may be a script that starts the browser.
+    origin.routes['/never'] = () => process.kill(-browsersOf(process.pid)[0].pid, 'SIGKILL');
     expect((await failureOf(read(shell(`fetch('/never')`)))).code).toBe('RENDER_FAILED');
     await read(showing(FILLER));
     const [browser] = browsersOf(process.pid);
@@ -224,20 +236,14 @@ describeWith('Chromium', 'rendering', (browserPath) => {
     await vi.waitFor(() => expect([...groupOf(browser), ...browsersOf(process.pid)]).toEqual([]), 10_000);
   });
 
-  it('closes the browser when it is idle', async () => {
-    const timers = vi.spyOn(globalThis, 'setTimeout');
-    await openReader(settings).read(publish(showing(FILLER)));
-    const [whenIdle] = timers.mock.calls.findLast(([, delay]) => delay === 30_000);
-    timers.mockRestore();
-    expect(browsersOf(process.pid)).toHaveLength(1);
-    await whenIdle();
-    expect(browsersOf(process.pid)).toEqual([]);
-  });
-
-  it.each(['SIGTERM', 'SIGKILL'])('leaves no browser when the command gets %s', async (signal) => {
-    const reached = requested('/reached');
-    const env = { PAGEWELL_RENDER: 'auto', PAGEWELL_BROWSER_PATH: browserPath };
-    const command = spawnPagewell([publish(shell(`fetch('/reached')`))], { env });
+  // After SIGKILL it is up to the browser to exit, so that takes the one that users have.
+  it.concurrent.each([
+    ['SIGTERM', browserPath],
+    ['SIGKILL', chromium],
+  ])('leaves no browser when the command gets %s', async (signal, path) => {
+    const reached = requested(`/${signal}`);
+    const env = { PAGEWELL_RENDER: 'auto', PAGEWELL_BROWSER_PATH: path };
+    const command = spawnPagewell([publish(shell(`fetch('/${signal}')`))], { env });
     await reached;
     const [browser] = browsersOf(command.pid);
     command.kill(signal);

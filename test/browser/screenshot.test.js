@@ -4,6 +4,7 @@ import { look, makeImage } from '../images/support.js';
 import { respond, startOrigin } from '../support/origin.js';
 import { describeWith } from '../support/programs.js';
 import { closedAfterTest, failureOf, openReader } from '../support/reading.js';
+import { lightestOf } from './support.js';
 
 const block = (colour, height, rest = '') => `<div ${rest} style="height:${height}px;background:${colour}"></div>`;
 /** Scrolls in a box of its own, under a banner, as apps do. */
@@ -13,7 +14,8 @@ const MANUAL = `<!doctype html><style>html,body{height:100%;margin:0;overflow:hi
   <div><h2 id="set">Setting up</h2><i>Edit</i></div><img loading="lazy" src="/green.png">
   <h2>Faults</h2>${block('red', 50)}<details><summary>More</summary>${block('lime', 50, 'id="folded"')}</details></main>`;
 
-describeWith('Chromium', 'a screenshot', (browserPath) => {
+describeWith('Chromium', 'a screenshot', (chromium) => {
+  const browserPath = lightestOf(chromium);
   const site = servingFiles({ render: 'auto', browserPath, fetchTimeoutMs: 60_000 });
   function see(args) {
     site.origin.routes['/green.png'] = respond(
@@ -31,19 +33,19 @@ describeWith('Chromium', 'a screenshot', (browserPath) => {
   });
 
   it('is of the section or element that is named, loaded and uncovered', async () => {
-    const named = await Promise.all([
+    const [missing, ...named] = await Promise.all([
+      failureOf(see({ selector: '.none' })),
       see({ section: 'setting up' }),
       see({ fragment: '#set' }),
       see({ fragment: '#folded' }),
     ]);
     expect(named.flatMap(huesOf)).toEqual(['green', 'green', 'green']);
-    expect((await failureOf(see({ selector: '.none' }))).code).toBe('SELECTOR_NOT_FOUND');
+    expect(missing.code).toBe('SELECTOR_NOT_FOUND');
   });
 
   it('comes in parts if it is tall', async () => {
-    const first = await see({ selector: '#tall' });
+    const [first, last] = await Promise.all([see({ selector: '#tall' }), see({ selector: '#tall', pages: '4' })]);
     expect([huesOf(first), first.body]).toEqual([['red', 'red', 'red'], expect.stringContaining('pages: "4"')]);
-    const last = await see({ selector: '#tall', pages: '4' });
     expect([last.pictures[0].place, last.warnings]).toEqual([expect.stringContaining('part 4 of 4'), []]);
   });
 
@@ -52,7 +54,11 @@ describeWith('Chromium', 'a screenshot', (browserPath) => {
     const page = closedAfterTest(
       await startOrigin({ '/': `<!doctype html><p>A page<img src="${other.url('/a.png')}">` }),
     );
-    const reader = openReader({ render: 'auto', browserPath, env: { ALLOW_LOCAL_FETCH: `127.0.0.1:${page.port}` } });
+    const reader = openReader({
+      render: 'auto',
+      browserPath: chromium,
+      env: { ALLOW_LOCAL_FETCH: `127.0.0.1:${page.port}` },
+    });
     const { warnings } = await reader.read(page.url(), { mode: 'image' });
     expect([other.requests, warnings]).toEqual([[], [expect.stringContaining('A request by the page failed')]]);
   });

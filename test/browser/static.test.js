@@ -1,5 +1,5 @@
 // What is done for pages that need JavaScript, or hide behind a wall, before any browser starts.
-import { convertHtml } from 'pagewell';
+import { convertHtml, createReader } from 'pagewell';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { startOrigin } from '../support/origin.js';
 import { failureOf, openReader } from '../support/reading.js';
@@ -26,14 +26,17 @@ const element = (type, children, props) => ['$', type, null, { children, ...prop
 const convert = (body) => convertHtml(page('Scheduling', body), { url: 'https://site.test/docs/' });
 
 let origin;
+let reader;
 beforeAll(async () => {
   origin = await startOrigin();
+  reader = createReader({ env: {}, allowLocalFetch: true, render: 'never' });
 });
-afterAll(() => origin.close());
+afterAll(() => Promise.all([reader.close(), origin.close()]));
 
-function read(html, readerOptions = { render: 'never' }, options = {}) {
-  origin.routes['/'] = html;
-  return openReader(readerOptions).read(origin.url(), options);
+function read(html, settings, options) {
+  const path = `/${Object.keys(origin.routes).length}`;
+  origin.routes[path] = html;
+  return (settings ? openReader(settings) : reader).read(origin.url(path), options);
 }
 
 describe('obstacles', () => {
@@ -68,7 +71,7 @@ describe('obstacles', () => {
 
   it('says how to enable rendering, whatever stands in its way', async () => {
     const messageOf = async (...options) => (await failureOf(read(page('App', ROOT + APP), ...options))).message;
-    expect(await messageOf({ render: 'never' }, { render: 'always' })).toContain('PAGEWELL_RENDER=auto');
+    expect(await messageOf(undefined, { render: 'always' })).toContain('PAGEWELL_RENDER=auto');
     expect(await messageOf({ render: 'auto' }, { render: 'never' })).toContain('render "auto"');
     expect(await messageOf({ render: 'auto', browserPath: '/no/such/browser' })).toMatch(
       /JavaScript.*PAGEWELL_BROWSER_PATH/,

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import fc from 'fast-check';
-import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { respond, startOrigin } from '../support/origin.js';
 import { makePdf, mappedFont, PROSE, PROSE_TEXT, picture, startPdfReader, utf16 } from './make-pdf.js';
 
-const { read, blocks } = startPdfReader();
+const TIME_LIMIT_MS = 60_000;
+const { read, readUrl, blocks } = startPdfReader({ transformTimeoutMs: TIME_LIMIT_MS });
 const prose = ({ lines }) => lines(PROSE, 72, 200);
 const numbered = (count) =>
   Array.from({ length: count }, (_, index) => (pen) => pen.text(`Leaf ${index + 1}`, 72, 300));
@@ -43,22 +44,23 @@ describe('pages', () => {
 });
 
 describe('a file too long for the time limit', () => {
-  const hurried = startPdfReader({ transformTimeoutMs: 6000 });
-  beforeEach(() => hurried.startWorker());
+  // With the server's clock set back, the worker finds one second of the limit left, and is not ended after it.
+  beforeEach(() => void vi.setSystemTime(Date.now() - TIME_LIMIT_MS + 1000));
+  afterEach(() => vi.useRealTimers());
 
   test('gives the pages that are done, and a value for the rest', async () => {
-    // Each later page replays one long drawing, so the file is small and takes minutes.
+    // Each later page replays one long drawing, so the file is small and slow.
     let drawing;
-    const slow = numbered(600).map((draw, index) => (pen) => {
-      drawing ??= pen.object({ Type: 'XObject', Subtype: 'Form', BBox: [0, 0, 1, 1] }, 'q Q '.repeat(100_000));
+    const slow = numbered(60).map((draw, index) => (pen) => {
+      drawing ??= pen.object({ Type: 'XObject', Subtype: 'Form', BBox: [0, 0, 1, 1] }, 'q Q '.repeat(200_000));
       pen.document.page.xobjects.D = drawing;
       if (index > 0) pen.document.addContent('/D Do');
       draw(pen);
     });
-    const result = await hurried.read(slow);
+    const result = await read(slow);
     const done = marks(result).length;
     expect(marks(result).at(-1)).toBe(done);
-    expect(result.warnings).toEqual([expect.stringContaining(`pages: "${done + 1}-600"`)]);
+    expect(result.warnings).toEqual([expect.stringContaining(`pages: "${done + 1}-60"`)]);
   });
 
   test('gives up in the middle of an endless page, and does not cache that', async () => {
@@ -76,12 +78,13 @@ describe('a file too long for the time limit', () => {
       '/': respond('application/pdf', await makePdf([prose, endless, prose]), headers),
     });
     onTestFinished(origin.close);
-    const { body, warnings } = await hurried.readUrl(origin.url());
+    const { body, warnings } = await readUrl(origin.url());
     expect(body).toContain(PROSE_TEXT);
     expect(warnings).toEqual([expect.stringContaining('pages: "2-3"')]);
 
+    vi.useRealTimers();
     origin.routes['/'] = respond('application/pdf', await makePdf([prose, prose, prose]), headers);
-    expect(await hurried.readUrl(origin.url())).toMatchObject({ cached: false, warnings: [] });
+    expect(await readUrl(origin.url())).toMatchObject({ cached: false, warnings: [] });
     expect(origin.requests[1].headers).not.toHaveProperty('if-none-match');
   });
 });

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createReader } from 'pagewell';
 import PDFDocument from 'pdfkit';
-import { afterAll, beforeAll, vi } from 'vitest';
+import { afterAll, beforeAll } from 'vitest';
 import { respond, startOrigin } from '../support/origin.js';
 
 const FONTS = { text: 'Times-Roman', bold: 'Times-Bold', italic: 'Times-Italic', code: 'Courier', symbol: 'Symbol' };
@@ -78,9 +78,7 @@ export function startPdfReader(settings = {}) {
   }
   /** The blocks of the given pages, without the first page's comment. */
   const blocks = async (...pages) => (await read(pages)).body.split('\n\n').slice(1);
-  /** On a busy machine, a worker's start alone can use up a short time limit. */
-  const startWorker = () => vi.waitFor(() => read([({ lines }) => lines(PROSE, 72, 200)]), 60_000);
-  return { read, readUrl, blocks, startWorker };
+  return { read, readUrl, blocks };
 }
 
 /** A grey image that fills the page, as a scan does. */
