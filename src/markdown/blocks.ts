@@ -1,5 +1,6 @@
+import { countLeading } from '../text/sorted.js';
 import { type Element, textOf } from '../tree/nodes.js';
-import { find } from '../tree/search.js';
+import { find, named } from '../tree/search.js';
 import { dropInvisible, toOneLine } from './characters.js';
 import { fenceCode } from './code.js';
 import { withLink, withMark } from './phrases.js';
@@ -8,69 +9,54 @@ import type { Handler } from './writer.js';
 /** A term, summary or other line that names what follows it. */
 export const writeLabel: Handler = (element, writer) => {
   writer.endBlock();
+  if (element.name === 'dt' && writer.context === 'paragraph') writer.terms.push(element);
   withMark('strong', element, writer);
   writer.endBlock();
 };
 
-export const writeTerm: Handler = (element, writer) => {
-  if (writer.context === 'paragraph') writer.termElements.push(element);
-  writeLabel(element, writer);
-};
-
-export const writeHeading: Handler = (element, writer) => {
-  if (writer.context !== 'paragraph') {
-    writeLabel(element, writer);
-    return;
-  }
+const writeHeading: Handler = (element, writer) => {
+  if (writer.context !== 'paragraph') return writeLabel(element, writer);
   writer.endBlock();
-  const { inline, cardLink } = writer;
-  const before = writer.pendingIds;
+  const { inline, cardLink, ids } = writer;
+  const [firstId, innerId] = [
+    countLeading(ids, ({ contentBefore }) => contentBefore < inline.contentCount),
+    ids.length,
+  ];
   const bold = inline.marks.filter((mark) => mark.kind === 'strong' && !mark.spent);
-  writer.pendingIds = [];
   writer.context = 'heading';
   for (const mark of bold) mark.spent = true;
   withLink(cardLink?.heading === element ? cardLink.url : undefined, writer, () => writer.visitChildren(element));
   for (const mark of bold) mark.spent = false;
   writer.context = 'paragraph';
-
-  const text = toOneLine(inline.plainText() || (find(element, (inner) => inner.name === 'img')?.attributes.alt ?? ''));
-  const markdown = inline.take('heading');
-  if (markdown === '') {
-    for (const id of writer.pendingIds) before.push(id);
-    writer.pendingIds = before;
-    return;
-  }
+  if (inline.isEmpty) return;
+  const text = toOneLine(inline.plainText() || (find(element, named('img'))?.attributes.alt ?? ''));
   const level = Number(element.name[1]);
-  const own = element.attributes.id ? [element.attributes.id] : [];
-  const ids = [...own, ...writer.pendingIds, ...before.reverse()];
+  const offset = writer.writeBlock('heading', `${'#'.repeat(level)} ${inline.take('heading')}`);
+  // The ids within it lead to it, and so do those that no content parts from it.
+  const near = [element.attributes, ...ids.slice(innerId), ...ids.slice(firstId, innerId).reverse()];
+  const given = near.flatMap(({ id }) => id || []);
   // GitHub prefixes ids, and its script follows fragments without the prefix.
-  const bare = ids.filter((id) => id.startsWith('user-content-')).map((id) => id.slice('user-content-'.length));
-  writer.pendingIds = [];
-  const offset = writer.output.write('heading', `${'#'.repeat(level)} ${markdown}`);
+  const bare = given.map((id) => id.replace(/^user-content-/, ''));
   writer.headingElements.push(element);
-  writer.headings.push({ text, level, ids: [...new Set([...ids, ...bare])], offset });
+  writer.headings.push({ text, level, ids: [...new Set([...given, ...bare])], offset });
 };
 
 const isLeftBlank = ({ attributes, children }: Element) =>
   attributes.class === undefined && children.every((child) => child.type === 'text' && child.value === '\n');
 
-export const writeQuote: Handler = (element, writer) => {
-  if (writer.context !== 'paragraph') {
-    writer.visitBlock(element);
-    return;
-  }
+const writeQuote: Handler = (element, writer) => {
   writer.endBlock();
-  writer.output.enter('quote', '> ', '> ');
+  writer.output.enter('quote', '> ');
   writer.visitBlock(element);
-  if (isLeftBlank(element)) writer.output.write('quote', '');
+  if (writer.context === 'paragraph' && isLeftBlank(element)) writer.output.write('quote', '');
   writer.output.leave();
 };
 
-export const writeCodeBlock: Handler = (element, writer) => {
+const writeCodeBlock: Handler = (element, writer) => {
   const code = dropInvisible(textOf(element)).replace(/\r\n?/g, '\n');
   if (!/\S/.test(code) && (code !== '' || element.attributes.class !== undefined)) return;
   if (writer.context === 'paragraph') {
-    const classes = find(element, (inner) => inner.name === 'code', 1)?.attributes.class ?? '';
+    const classes = find(element, named('code'), 1)?.attributes.class ?? '';
     writer.writeBlock('code', fenceCode(code, element.notes?.language ?? /\blanguage-(\S+)/.exec(classes)?.[1]));
     return;
   }
@@ -81,36 +67,46 @@ export const writeCodeBlock: Handler = (element, writer) => {
   writer.endBlock();
 };
 
-export const writeRule: Handler = (_, writer) => {
+const writeRule: Handler = (_, writer) => {
   writer.endBlock();
   if (writer.context !== 'paragraph') return;
   const { output } = writer;
-  writer.rulePieces.add(output.pieces.count);
+  writer.rulePieces.add(output.pieces.length);
   // Dashes would open front matter at the top, and would swallow the marker of a list item.
   output.write('rule', output.text === '' || !output.hasStarted ? '___' : '---');
 };
 
-export const writeComment: Handler = ({ attributes }, writer) => {
+const writeComment: Handler = ({ attributes }, writer) => {
   const comment = `<!-- ${toOneLine(attributes.text ?? '').replace(/-(?=-)/g, '- ')} -->`;
   if (writer.context === 'paragraph') writer.writeBlock('comment', comment);
   else writer.inline.add('markup', comment);
 };
 
-export const writeFootnote: Handler = (element, writer) => {
+const writeFootnote: Handler = (element, writer) => {
+  const { inline, output } = writer;
   const marker = `[^${element.attributes.label}]: `;
   writer.endBlock();
   if (writer.context !== 'paragraph') {
-    writer.inline.addText(marker);
-    writer.visitChildren(element);
-    return;
+    inline.addText(marker);
+    return writer.visitChildren(element);
   }
-  writer.output.enter('footnote', marker, '    ');
+  output.enter('footnote', marker, '    ');
   writer.visitChildren(element);
   // To a renderer without footnotes, a note of one word is a link definition, which it would hide.
-  if (!writer.output.hasStarted && /^\S+(?: ["'(].*)?$/.test(writer.inline.plainText())) {
-    writer.inline.addSpace();
-    writer.inline.add('markup', '&nbsp;');
+  if (!output.hasStarted && /^\S+(?: ["'(].*)?$/.test(inline.plainText())) {
+    inline.wantsSpace = true;
+    inline.add('markup', '&nbsp;');
   }
   writer.endBlock();
-  writer.output.leave();
+  output.leave();
+};
+
+export const BLOCK_HANDLERS: Record<string, Handler> = {
+  'h1 h2 h3 h4 h5 h6': writeHeading,
+  'dt summary legend': writeLabel,
+  blockquote: writeQuote,
+  pre: writeCodeBlock,
+  hr: writeRule,
+  '#comment': writeComment,
+  '#footnote': writeFootnote,
 };

@@ -25,17 +25,13 @@ export function toOneLine(text: string): string {
     .trim();
 }
 
-export type CharacterKind = 'space' | 'punctuation' | 'word';
-
-function kindOf(character: string): CharacterKind {
-  if (/^\s?$/.test(character)) return 'space';
-  return /[\p{P}\p{S}]/u.test(character) ? 'punctuation' : 'word';
-}
+type CharacterKind = 'space' | 'punctuation' | 'word';
 
 /** How CommonMark's flanking rules see the character that starts at `index`. The line's edges count as space. */
 export function kindAt(text: string, index: number): CharacterKind {
-  const code = text.codePointAt(index);
-  return code === undefined ? 'space' : kindOf(String.fromCodePoint(code));
+  const character = String.fromCodePoint(text.codePointAt(index) ?? 32);
+  if (/\s/.test(character)) return 'space';
+  return /[\p{P}\p{S}]/u.test(character) ? 'punctuation' : 'word';
 }
 
 export function kindBefore(text: string, index: number): CharacterKind {

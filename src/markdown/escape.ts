@@ -1,12 +1,12 @@
+import type { Range } from '../document/types.js';
 import { flanks, kindAt, kindBefore, toOneLine } from './characters.js';
 
 /** Where a run of inline content stands. Each context gives other characters a meaning. */
 export type Context = 'paragraph' | 'heading' | 'cell';
 
 /** A stretch of the assembled source that is page text, as opposed to our own markup. */
-export interface TextRange {
-  start: number;
-  end: number;
+export interface TextRange extends Range {
+  text: string;
   inLink: boolean;
 }
 
@@ -30,67 +30,7 @@ function readsAsMath(source: string): boolean {
   return opener >= 0 && (source.includes('$$') || /\S\$(?!\d)/.test(source.slice(opener + 1)));
 }
 
-/** What the whole source holds, which decides whether a character could pair up with another. Worked out on demand. */
-class PairingContext {
-  private readonly source: string;
-  private readonly ranges: readonly TextRange[];
-  /** The delimiters that our own markup uses here, which any in the text could pair with. */
-  readonly ownDelimiters: string;
-  private readonly answers = new Map<string, boolean>();
-
-  constructor(source: string, ranges: readonly TextRange[], ownDelimiters: string) {
-    this.ownDelimiters = ownDelimiters;
-    this.source = source;
-    this.ranges = ranges;
-  }
-
-  private once(question: string, answer: () => boolean): boolean {
-    const known = this.answers.get(question) ?? answer();
-    this.answers.set(question, known);
-    return known;
-  }
-
-  /** Whether some run of this delimiter could open a span that a later one could close. */
-  pairs(delimiter: string): boolean {
-    if (this.ownDelimiters.includes(delimiter)) return true;
-    return this.once(delimiter, () => {
-      let opened = false;
-      for (
-        let start = this.source.indexOf(delimiter), end = 0;
-        start >= 0;
-        start = this.source.indexOf(delimiter, end)
-      ) {
-        for (end = start; this.source[end] === delimiter; ) end++;
-        const { opens, closes } = powersOf(this.source, start, end);
-        if (opened && closes) return true;
-        opened ||= opens;
-      }
-      return false;
-    });
-  }
-
-  /** Whether there is a formula here, or dollar signs in the text that a renderer could take for one. */
-  hasFormula = () =>
-    this.once('$', () => {
-      const opener = this.ranges.find(({ start, end }) => this.source.slice(start, end).includes('$'));
-      return this.ownDelimiters.includes('$') || readsAsMath(this.source.slice(opener?.start));
-    });
-
-  hasSeveralBacktickRuns = () => this.once('`', () => /`[^`]+`/.test(this.source));
-  hasClosingAngle = () => this.once('>', () => this.source.includes('>'));
-
-  /** Whether the text has a bracket that would end a link or a definition, or one that unbalances a link's label. */
-  hasLiveBracket = () =>
-    this.once(']', () =>
-      this.ranges.some(({ start, end, inLink }) => {
-        const text = this.source.slice(start, end);
-        if (text.includes('](') || (text.endsWith(']') && this.source[end] === '(')) return true;
-        if (this.source[0] === '[' && text.includes(']:')) return true;
-        return inLink && /[[\]]/.test(text.replace(/\[(?!\^)[^[\]]*\]/g, ''));
-      }),
-    );
-}
-
+/** What a run of `*`, `_` or `~` could do. */
 function powersOf(source: string, start: number, end: number) {
   const before = kindBefore(source, start);
   const after = kindAt(source, end);
@@ -98,66 +38,75 @@ function powersOf(source: string, start: number, end: number) {
   return { opens: !inWord && flanks(before, after), closes: !inWord && flanks(after, before) };
 }
 
-function isMisread(source: string, start: number, end: number, range: TextRange, pairing: PairingContext): boolean {
-  const character = source[start] as string;
-  switch (character) {
-    case '\\':
-      return end === range.end ? end < source.length : ASCII_PUNCTUATION.test(source[end] as string);
-    case '`':
-      return source[start - 1] === '`' || source[end] === '`' || pairing.hasSeveralBacktickRuns();
-    case '[':
-      return source[end] === '^' || pairing.hasLiveBracket();
-    case ']':
-      return range.inLink && pairing.hasLiveBracket();
-    case '<':
-      return matchesAt(TAG_OR_AUTOLINK, source, start) && pairing.hasClosingAngle();
-    case '$':
-      return pairing.hasFormula();
-    case '&':
-      return matchesAt(ENTITY, source, start);
-    case '!':
-      return end === range.end && source[end] === '[';
-    default: {
-      if (source[start - 1] === character || source[end] === character) return true;
-      const { opens, closes } = powersOf(source, start, end);
-      return (opens || closes) && pairing.pairs(character);
-    }
+/** Whether the source holds what this character needs to mean something: a second delimiter, or a closing bracket. */
+function hasPartner(character: string, source: string, ranges: TextRange[]): boolean {
+  if (character === '`') return /`[^`]+`/.test(source);
+  if (character === '<') return source.includes('>');
+  if (character === '$') return readsAsMath(source.slice(ranges.find(({ text }) => text.includes('$'))?.start));
+  // A bracket matters if it would end a link or a definition, or unbalance a link's label.
+  if (character === '[')
+    return ranges.some(
+      ({ text, end, inLink }) =>
+        (text + source.charAt(end)).includes('](') ||
+        (source[0] === '[' && text.includes(']:')) ||
+        (inLink && /[[\]]/.test(text.replace(/\[(?!\^)[^[\]]*\]/g, ''))),
+    );
+  let opened = false;
+  for (const { 0: run, index } of source.matchAll(SPECIAL_RUNS)) {
+    if (run[0] !== character) continue;
+    const { opens, closes } = powersOf(source, index, index + run.length);
+    if (opened && closes) return true;
+    opened ||= opens;
   }
+  return false;
 }
 
-/** Where a backslash stops the start of a line from opening a block, or -1. */
-function findBlockMarker(source: string, range: TextRange): number {
-  const startsLine = range.start === 0 || source[range.start - 1] === '\n';
-  return startsLine && matchesAt(BLOCK_START, source, range.start) ? BLOCK_START.lastIndex : -1;
-}
-
-function escapeRange(source: string, range: TextRange, marker: number, pairing: PairingContext): string {
-  const text = source.slice(range.start, range.end);
-  const escaped = !SPECIAL.test(text)
-    ? text
-    : text.replace(SPECIAL_RUNS, (run, index: number) => {
-        const start = range.start + index;
-        const misread = isMisread(source, start, start + run.length, range, pairing);
-        return misread || start === marker ? `\\${run[0]}`.repeat(run.length) : run;
-      });
-  if (marker < 0 || marker >= range.end || SPECIAL.test(source[marker] as string)) return escaped;
-  return `${escaped.slice(0, marker - range.start)}\\${escaped.slice(marker - range.start)}`;
-}
-
-/** Escapes the text ranges of assembled inline source, only where a renderer would misread them. */
+/**
+ * Escapes the text ranges of assembled inline source, only where a renderer would misread them. `partnered` starts with
+ * the delimiters that our own markup uses, which any in the text could pair with.
+ */
 export function escapeRanges(
   source: string,
-  ranges: readonly TextRange[],
+  ranges: TextRange[],
   context: Context,
-  ownDelimiters = '',
+  partnered: Record<string, boolean> = {},
 ): string {
-  const pairing = new PairingContext(source, ranges, ownDelimiters);
+  function pairs(character: string): boolean {
+    partnered[character] ??= hasPartner(character, source, ranges);
+    return partnered[character];
+  }
+
+  function isMisread(start: number, end: number, range: TextRange): boolean {
+    const character = source[start] as string;
+    const next = source.charAt(end);
+    if (character === '\\') return end === range.end ? next !== '' : ASCII_PUNCTUATION.test(next);
+    if (character === '[') return next === '^' || pairs('[');
+    if (character === ']') return range.inLink && pairs('[');
+    if (character === '<') return matchesAt(TAG_OR_AUTOLINK, source, start) && pairs('<');
+    if (character === '$') return pairs('$');
+    if (character === '&') return matchesAt(ENTITY, source, start);
+    if (character === '!') return end === range.end && next === '[';
+    if (source[start - 1] === character || next === character) return true;
+    const { opens, closes } = powersOf(source, start, end);
+    return (character === '`' || opens || closes) && pairs(character);
+  }
+
   let result = '';
   let position = 0;
+  function escapeAt(index: number): void {
+    result += `${source.slice(position, index)}\\`;
+    position = index;
+  }
   for (const range of ranges) {
-    const marker = context === 'paragraph' ? findBlockMarker(source, range) : -1;
-    result += source.slice(position, range.start) + escapeRange(source, range, marker, pairing);
-    position = range.end;
+    const startsLine = context === 'paragraph' && (range.start === 0 || source[range.start - 1] === '\n');
+    const marker = startsLine && matchesAt(BLOCK_START, source, range.start) ? BLOCK_START.lastIndex : -1;
+    if (marker >= 0 && marker < range.end && !SPECIAL.test(source.charAt(marker))) escapeAt(marker);
+    if (!SPECIAL.test(range.text)) continue;
+    for (const { 0: run, index } of range.text.matchAll(SPECIAL_RUNS)) {
+      const start = range.start + index;
+      const end = start + run.length;
+      if (start === marker || isMisread(start, end, range)) for (let at = start; at < end; at++) escapeAt(at);
+    }
   }
   result += source.slice(position);
   if (context === 'cell') return result.replaceAll('|', '\\|');
@@ -165,14 +114,16 @@ export function escapeRanges(
 }
 
 /** Plain text as one line of Markdown that renders as that text. */
-export function escapeText(text: string): string {
-  const line = toOneLine(text);
-  return escapeRanges(line, [{ start: 0, end: line.length, inLink: false }], 'paragraph');
+export function escapeText(words: string): string {
+  const text = toOneLine(words);
+  return escapeRanges(text, [{ text, start: 0, end: text.length, inLink: false }], 'paragraph');
 }
 
 /** Plain text for use between the brackets of a link or an image. */
 export function escapeLabel(text: string): string {
+  const line = toOneLine(text);
+  if (!SPECIAL.test(line)) return line;
   // What surrounds the label is not known here, so anything that could pair up with it is escaped.
-  const label = toOneLine(text).replace(/[\\`*[\]<~]|&(?=#?\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\$&');
+  const label = line.replace(/[\\`*[\]<~]|&(?=#?\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\$&');
   return readsAsMath(label) ? label.replaceAll('$', '\\$&') : label;
 }

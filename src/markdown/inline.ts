@@ -1,11 +1,11 @@
 import { formatAddress } from './addresses.js';
 import { collapseSpaces } from './characters.js';
 import { spanCode } from './code.js';
-import { chooseDelimiters, type MarkKind, type Span, type Token } from './emphasis.js';
+import { chooseDelimiters, type MarkKind, type Span, spell, type Token } from './emphasis.js';
 import { type Context, escapeRanges, type TextRange } from './escape.js';
 
 /** Formatting in force. It outlives a block, so `<b><p>…</p><p>…</p></b>` is bold in both. */
-export interface Mark {
+interface Mark {
   kind: MarkKind;
   /** The element that set it. */
   tag: string;
@@ -17,24 +17,27 @@ export interface Mark {
   span: Span | undefined;
 }
 
-const NOT_SPACE = /\S/;
-const GLUE = /[\w$]/;
+const BREAKS = { paragraph: '  \n', heading: ' ', cell: '<br>' };
 /** Site builders fill blank paragraphs with a joiner. */
 const FILLER = /^[\u200c-\u200f]{1,3}$/;
 
 /** Gathers the inline content of one block. Marks open only at content, so spaces fall outside them. */
 export class InlineRun {
   readonly marks: Mark[] = [];
+  /** What parts the next content from the last. A break outweighs a space. */
+  wantsSpace = false;
+  wantsBreak = false;
+  /** Markup to go before the next content, such as a task's box. */
+  lead = '';
+  /** Counts all content so far, in earlier blocks too. */
+  contentCount = 0;
   private tokens: Token[] = [];
   private spans: Span[] = [];
   private innermost: Span | undefined;
-  private pendingSpace = false;
-  private pendingBreak = false;
-  private lead = '';
   /** Notes a link, and gives the address to write. */
   private readonly onLink: (url: string, text: string) => string;
 
-  constructor(onLink: (url: string, text: string) => string) {
+  constructor(onLink: InlineRun['onLink']) {
     this.onLink = onLink;
   }
 
@@ -42,50 +45,26 @@ export class InlineRun {
     return this.tokens.length === 0;
   }
 
-  get endsInBreak(): boolean {
-    return this.pendingBreak;
-  }
-
-  /** Returns whether the text had anything to show. */
-  addText(raw: string): boolean {
-    if (!NOT_SPACE.test(raw)) {
-      if (raw !== '' && raw !== '\ufeff') this.pendingSpace = true;
-      return false;
-    }
-    const text = collapseSpaces(raw);
+  addText(raw: string): void {
+    const text = raw.length > 1 && raw.trim() === '' ? ' ' : collapseSpaces(raw);
     const words = text.trim();
-    if (text[0] !== words[0]) this.pendingSpace = true;
-    if (words === '' || (this.isEmpty && FILLER.test(words))) return false;
+    this.wantsSpace ||= text[0] !== words[0];
+    if (words === '' || (this.isEmpty && FILLER.test(words))) return;
     this.add('text', words);
-    this.pendingSpace = text.at(-1) !== words.at(-1);
-    return true;
+    this.wantsSpace = text.at(-1) !== words.at(-1);
   }
 
-  addSpace(): void {
-    this.pendingSpace = true;
-  }
-
-  addBreak(): void {
-    this.pendingBreak = true;
-  }
-
-  /** Markup to go before the next content, such as a task's box. */
-  setLead(lead: string): void {
-    this.lead = lead;
-  }
-
-  add(kind: 'text' | 'code' | 'markup', value: string): void {
-    if (this.tokens.length > 0) {
-      if (this.pendingBreak) this.push('break', '\n');
-      else if (this.pendingSpace) this.push('text', ' ');
+  add(kind: Token['kind'], value: string): void {
+    if (!this.isEmpty) {
+      if (this.wantsBreak) this.push('break', ' ');
+      else if (this.wantsSpace) this.push('text', ' ');
     }
-    this.pendingBreak = this.pendingSpace = false;
+    this.wantsBreak = this.wantsSpace = false;
     if (this.lead !== '') this.push('markup', this.lead);
     this.lead = '';
-    for (const mark of this.marks) {
-      if (!mark.span && !mark.spent && !(mark.waitsForText && value.startsWith('![') && kind === 'markup'))
-        this.open(mark);
-    }
+    this.contentCount++;
+    const isImage = kind === 'markup' && value[0] === '!';
+    for (const mark of this.marks) if (!mark.span && !mark.spent && !(mark.waitsForText && isImage)) this.open(mark);
     this.push(kind, value);
   }
 
@@ -98,19 +77,19 @@ export class InlineRun {
   }
 
   private push(kind: Token['kind'], value: string, span?: Span): void {
-    const last = this.tokens[this.tokens.length - 1];
+    const last = this.tokens.at(-1);
     if (last?.kind === kind && (kind === 'text' || kind === 'code')) last.value += value;
     else this.tokens.push({ kind, value, span });
   }
 
   private open(mark: Mark): void {
-    const last = this.tokens[this.tokens.length - 1];
-    if (last?.kind === 'close' && last.span?.kind === mark.kind && last.span.url === mark.url) {
+    const { kind, url } = mark;
+    const last = this.tokens.at(-1);
+    if (last?.kind === 'close' && last.span?.kind === kind && last.span.url === url) {
       // `<b>re</b><b>connect</b>` is one span.
-      mark.span = last.span;
-      this.tokens.pop();
+      mark.span = this.tokens.pop()?.span;
     } else {
-      mark.span = { kind: mark.kind, url: mark.url, parent: this.innermost, open: this.tokens.length, close: 0 };
+      mark.span = { kind, url, parent: this.innermost, open: this.tokens.length, close: 0 };
       this.spans.push(mark.span);
       this.push('open', '', mark.span);
     }
@@ -128,72 +107,59 @@ export class InlineRun {
   /** The content so far without any markup. */
   plainText(start = 0, end = this.tokens.length): string {
     let text = '';
-    for (let index = start; index < end; index++) {
-      const { kind, value } = this.tokens[index] as Token;
-      if (kind === 'break') text += ' ';
-      else if (kind === 'text' || kind === 'code' || (kind === 'markup' && value[0] === '$')) text += value;
-    }
+    for (const { kind, value, span } of this.tokens.slice(start, end)) if (!span && kind !== 'markup') text += value;
     return text;
   }
 
   private spellLink(span: Span): void {
     const text = this.plainText(span.open, span.close).trim();
     const address = this.onLink(span.url, text);
-    const [open, label, close] = [span.open, span.open + 1, span.close].map((at) => this.tokens[at]) as [
-      Token,
-      Token,
-      Token,
-    ];
-    const isBare = span.close === span.open + 2 && label.kind === 'text' && text === span.url;
-    if (isBare && /^[a-z]+:[^\s<>`\\]+$/.test(text)) {
-      [open.value, label.kind, close.value] = ['<', 'markup', '>'];
-    } else {
-      [open.value, close.value] = ['[', `](${formatAddress(address)})`];
-    }
+    const label = this.tokens[span.open + 1];
+    const isBare = text === span.url && span.close === span.open + 2 && /^[a-z]+:[^\s<>`\\]+$/.test(text);
+    if (isBare && label?.kind === 'text') {
+      label.kind = 'markup';
+      spell(this.tokens, span, '<', '>');
+    } else spell(this.tokens, span, '[', `](${formatAddress(address)})`);
   }
 
   /** Ends the block and returns its Markdown. */
   take(context: Context): string {
-    this.pendingBreak = this.pendingSpace = false;
-    if (this.tokens.length === 0) return '';
+    const { tokens, spans } = this;
+    this.wantsBreak = this.wantsSpace = false;
+    if (this.isEmpty) return '';
     for (const mark of this.marks.toReversed()) {
-      if (mark.kind === 'link' && mark.span) mark.spent = NOT_SPACE.test(this.plainText(mark.span.open));
+      if (mark.kind === 'link' && mark.span) mark.spent = /\S/.test(this.plainText(mark.span.open));
       this.close(mark);
     }
-    for (const span of this.spans) if (span.kind === 'link') this.spellLink(span);
-    for (const token of this.tokens) {
+    for (const span of spans) if (span.kind === 'link') this.spellLink(span);
+    for (const token of tokens) {
       if (token.kind === 'code') token.value = spanCode(token.value);
-      else if (token.kind === 'break') token.value = context === 'cell' ? '<br>' : context === 'heading' ? ' ' : '  \n';
+      else if (token.kind === 'break') token.value = BREAKS[context];
     }
-    if (this.spans.length > 0) chooseDelimiters(this.tokens, this.spans);
-    const markdown = this.assemble(context);
+    chooseDelimiters(tokens, spans);
     this.tokens = [];
     this.spans = [];
-    return markdown;
+    return joinTokens(tokens, context);
   }
+}
 
-  private assemble(context: Context): string {
-    const ranges: TextRange[] = [];
-    let source = '';
-    let inLink = false;
-    let afterFootnote = false;
-    let delimiters = '';
-    for (const [index, token] of this.tokens.entries()) {
-      const { kind, span } = token;
-      const isMath = kind === 'markup' && token.value[0] === '$';
-      // GitHub finds a formula that touches a word or another formula only in this form.
-      const touches =
-        isMath && GLUE.test(`${this.tokens[index - 1]?.value.at(-1) ?? ''}${this.tokens[index + 1]?.value[0] ?? ''}`);
-      const value = touches ? `$${spanCode(token.value.slice(1, -1))}$` : token.value;
-      if (isMath && !delimiters.includes('$')) delimiters += '$';
-      if (span?.kind === 'link') inLink = kind === 'open';
-      else if (kind === 'open' && !delimiters.includes(value.charAt(0))) delimiters += value.charAt(0);
-      // `[^1](x)` would be a link, and `[^1]:` at the start of a line a definition.
-      if (afterFootnote && (value[0] === '(' || (value[0] === ':' && ranges.length === 0))) source += '\\';
-      if (kind === 'text') ranges.push({ start: source.length, end: source.length + value.length, inLink });
-      afterFootnote = kind === 'markup' && value.startsWith('[^');
-      source += value;
-    }
-    return escapeRanges(source, ranges, context, delimiters);
-  }
+function joinTokens(tokens: Token[], context: Context): string {
+  const ranges: TextRange[] = [];
+  const delimiters: Record<string, boolean> = {};
+  let source = '';
+  let inLink = false;
+  let afterFootnote = false;
+  tokens.forEach(({ kind, value, span }, index) => {
+    if (span?.kind === 'link') inLink = kind === 'open';
+    else if ((kind === 'open' && value[0] !== '<') || kind === 'math') delimiters[value.charAt(0)] = true;
+    // `[^1](x)` would be a link, and `[^1]:` at the start of a line a definition.
+    if (afterFootnote && (value[0] === '(' || (value[0] === ':' && ranges.length === 0))) source += '\\';
+    afterFootnote = kind === 'markup' && value.startsWith('[^');
+    if (kind === 'text') ranges.push({ text: value, start: source.length, end: source.length + value.length, inLink });
+    // GitHub finds a formula that touches a word or another formula only in this form.
+    const touches =
+      kind === 'math' && /[\w$]/.test(`${tokens[index - 1]?.value.at(-1) ?? ''}${tokens[index + 1]?.value[0] ?? ''}`);
+    source += touches ? `$${spanCode(value.slice(1, -1))}$` : value;
+  });
+  return escapeRanges(source, ranges, context, delimiters);
 }

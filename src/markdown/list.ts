@@ -25,21 +25,7 @@ function membersOf(list: Element, members: Node[] = []): Node[] {
 }
 
 const ALPHABET = 'abcdefghijklmnopqrstuvwxyz';
-const ROMAN = Object.entries({
-  m: 1000,
-  cm: 900,
-  d: 500,
-  cd: 400,
-  c: 100,
-  xc: 90,
-  l: 50,
-  xl: 40,
-  x: 10,
-  ix: 9,
-  v: 5,
-  iv: 4,
-  i: 1,
-});
+const ROMAN = { m: 1000, cm: 900, d: 500, cd: 400, c: 100, xc: 90, l: 50, xl: 40, x: 10, ix: 9, v: 5, iv: 4, i: 1 };
 
 /** Markdown counts only in digits, but text refers to "item (b)", so other numberings are spelled out. */
 export function spellNumber(number: number, type: string | undefined): string | undefined {
@@ -51,7 +37,7 @@ export function spellNumber(number: number, type: string | undefined): string | 
     for (; left > 0; left = Math.floor((left - 1) / ALPHABET.length))
       text = ALPHABET[(left - 1) % ALPHABET.length] + text;
   } else {
-    for (const [numeral, value] of ROMAN) for (; left >= value; left -= value) text += numeral;
+    for (const [numeral, value] of Object.entries(ROMAN)) for (; left >= value; left -= value) text += numeral;
   }
   return type === type.toLowerCase() ? text : text.toUpperCase();
 }
@@ -61,7 +47,7 @@ function writeFlatList(list: Element, members: Node[], writer: Writer): void {
   for (const member of members) {
     if (isItem(member) && hasText(member)) {
       writer.endBlock();
-      writer.inline.setLead(list.name === 'ol' ? `${number++}. ` : '- ');
+      writer.inline.lead = list.name === 'ol' ? `${number++}. ` : '- ';
       writer.visitChildren(member);
     } else writer.visit(member);
   }
@@ -78,10 +64,7 @@ function delimiterFor(ordered: boolean, { lastList, output }: Writer): string {
 export const writeList: Handler = (list, writer) => {
   const members = membersOf(list);
   writer.endBlock();
-  if (writer.context !== 'paragraph') {
-    writeFlatList(list, members, writer);
-    return;
-  }
+  if (writer.context !== 'paragraph') return writeFlatList(list, members, writer);
   const { output } = writer;
   const ordered = list.name === 'ol';
   const step = ordered && list.attributes.reversed !== undefined ? -1 : 1;
@@ -117,9 +100,9 @@ export const writeList: Handler = (list, writer) => {
     inItem = true;
     writer.itemDepth = output.depth;
     const task = member.notes?.task;
-    if (task || spelled) writer.inline.setLead(task ? `[${task === 'done' ? 'x' : ' '}] ` : `(${spelled}) `);
+    if (task || spelled) writer.inline.lead = task ? `[${task === 'done' ? 'x' : ' '}] ` : `(${spelled}) `;
     writer.visit(member);
-    writer.inline.setLead('');
+    writer.inline.lead = '';
     if (isBlank) output.write('item', '');
     if (output.text.length === before) gaps = tight ? output.gaps : -1;
     number += step;

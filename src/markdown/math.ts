@@ -32,7 +32,6 @@ export const writeMath: Handler = (element, writer) => {
     // In a cell, a pipe would be escaped into TeX's double bar.
     const safe =
       writer.context === 'cell' ? tex.replace(/\\?\|/g, (bar) => (bar === '|' ? '\\vert ' : '\\Vert ')) : tex;
-    writer.inline.add('markup', `$${safe.trimEnd()}${safe.endsWith('\\') ? ' {}' : ''}$`);
-    writer.passContent();
+    writer.inline.add('math', `$${safe.trimEnd()}${safe.endsWith('\\') ? ' {}' : ''}$`);
   }
 };

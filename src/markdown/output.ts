@@ -1,5 +1,5 @@
-import type { Block } from '../document/types.js';
-import { Pieces } from './anchors/pieces.js';
+import type { Block, Range } from '../document/types.js';
+import type { Element } from '../tree/nodes.js';
 
 /** A quote, list item or footnote: something that prefixes its lines. */
 interface Container {
@@ -10,6 +10,9 @@ interface Container {
   tight: boolean;
 }
 
+/** Some of the output's pieces, by number. The end is not included. */
+export type Extent = Pick<Element, 'firstPiece' | 'endPiece'>;
+
 /** Deeper containers are flattened, so that prefixes cannot outgrow the page. Renderers stop near here too. */
 const MAX_DEPTH = 32;
 
@@ -17,7 +20,8 @@ const MAX_DEPTH = 32;
 export class Output {
   text = '';
   readonly blocks: Block[] = [];
-  readonly pieces = new Pieces();
+  /** Where each paragraph, heading, code block and table row lies, with its last line's end. */
+  readonly pieces: Range[] = [];
   /** Counts blank lines, from which a list tells whether an item had several blocks. */
   gaps = 0;
   private readonly containers: Container[] = [];
@@ -31,64 +35,53 @@ export class Output {
 
   /** Whether the innermost container has any content yet. */
   get hasStarted(): boolean {
-    return this.started === this.containers.length;
+    return this.started === this.depth;
   }
 
-  enter(kind: Block['kind'], marker: string, indent: string, tight = false): void {
-    const flat = this.containers.length >= MAX_DEPTH;
-    this.containers.push(flat ? { kind, marker: '', indent: '', tight: false } : { kind, marker, indent, tight });
+  enter(kind: Block['kind'], marker: string, indent = marker, tight = false): void {
+    if (this.depth < MAX_DEPTH) this.containers.push({ kind, marker, indent, tight });
+    else this.containers.push({ kind, marker: '', indent: '', tight: false });
   }
 
   leave(): void {
-    const wasStarted = this.hasStarted;
     const { indent } = this.containers.pop() as Container;
-    if (!wasStarted) return;
+    if (this.started <= this.depth) return;
     this.started--;
     this.indent = this.indent.slice(0, this.indent.length - indent.length);
   }
 
-  /** Writes finished lines, and returns the offset of the first. */
-  write(kind: Block['kind'], lines: string): number {
+  /** Writes the lines of one piece, and returns their offset. */
+  write(kind: Block['kind'], lines: string, tight = false): number {
     const opening = this.containers[this.started];
     // Lines join the last block unless a blank line parts them, and within a quote no line is blank.
     let joined = this.blocks.at(-1);
-    if (this.text !== '' && !opening?.tight) {
+    if (this.text !== '' && !tight && !opening?.tight) {
       const gap = this.indent.trimEnd();
       this.text += `${gap}\n`;
       this.gaps++;
       if (gap === '') joined = undefined;
     }
-    const offset = this.text.length;
+    const start = this.text.length;
     let prefix = this.indent;
-    for (; this.started < this.containers.length; this.started++) {
-      const { marker, indent } = this.containers[this.started] as Container;
+    while (!this.hasStarted) {
+      const { marker, indent } = this.containers[this.started++] as Container;
       prefix += marker;
       this.indent += indent;
     }
-    this.text += `${lines === '' ? prefix.trimEnd() : prefix + this.indentLines(lines)}\n`;
+    const indented =
+      this.indent && lines.includes('\n')
+        ? lines.replace(/\n(?=(\n)?)/g, (_, isBlank) => `\n${isBlank ? this.indent.trimEnd() : this.indent}`)
+        : lines;
+    this.text += `${lines === '' ? prefix.trimEnd() : prefix + indented}\n`;
     const end = this.text.length - 1;
-    if (kind === 'table') this.addRows(offset, prefix.length, lines);
-    else this.pieces.add(offset, end + 1);
+    this.pieces.push({ start, end: end + 1 });
     if (joined) joined.end = end;
-    else if (end > offset) this.blocks.push({ kind: opening?.marker ? opening.kind : kind, start: offset, end });
-    return offset;
+    else if (end > start) this.blocks.push({ kind: opening?.marker ? opening.kind : kind, start, end });
+    return start;
   }
 
-  /** Each row is a piece, and so is the header with its rule. */
-  private addRows(offset: number, prefixChars: number, lines: string): void {
-    let start = offset;
-    let end = offset;
-    lines.split('\n').forEach(({ length }, index) => {
-      end += (index === 0 ? prefixChars : this.indent.length) + length + 1;
-      if (index === 0) return;
-      this.pieces.add(start, end);
-      start = end;
-    });
-  }
-
-  private indentLines(lines: string): string {
-    if (this.indent === '' || !lines.includes('\n')) return lines;
-    const blank = this.indent.trimEnd();
-    return lines.replace(/\n(?=(\n)?)/g, (_, isBlank) => `\n${isBlank ? blank : this.indent}`);
+  rangeOf({ firstPiece, endPiece }: Extent): Range {
+    const start = this.pieces[firstPiece]?.start ?? this.text.length;
+    return { start, end: Math.max(start, this.pieces[endPiece - 1]?.end ?? 0) };
   }
 }

@@ -18,29 +18,23 @@ export function withMark(kind: MarkKind, element: Element, writer: Writer): void
   // `<b><strong>` is one emphasis said twice, while `<em>` in `<em>` is a second level.
   const nests = element.name === 'em' || element.name === 'strong' || kind === 'sub' || kind === 'sup';
   const repeated = marks.some((mark) => mark.kind === kind && !(nests && mark.tag === element.name));
-  if (repeated || marks.length >= MAX_MARKS || (kind === 'strong' && writer.context === 'heading')) {
-    writer.visitChildren(element);
-    return;
-  }
-  writer.inline.pushMark(kind, element.name);
+  const isMarked = !repeated && marks.length < MAX_MARKS && !(kind === 'strong' && writer.context === 'heading');
+  if (isMarked) writer.inline.pushMark(kind, element.name);
   writer.visitChildren(element);
-  writer.inline.popMark();
+  if (isMarked) writer.inline.popMark();
 }
 
-export const marked =
+const marked =
   (kind: MarkKind): Handler =>
   (element, writer) =>
     withMark(kind, element, writer);
 
 export function withLink(url: string | undefined, writer: Writer, writeLabel: () => void, isCard = false): void {
   const { inline } = writer;
-  if (url === undefined || inline.marks.some((mark) => mark.kind === 'link')) {
-    writeLabel();
-    return;
-  }
-  inline.pushMark('link', 'a', url, isCard);
+  const isLinked = url !== undefined && !inline.marks.some((mark) => mark.kind === 'link');
+  if (isLinked) inline.pushMark('link', 'a', url, isCard);
   writeLabel();
-  inline.popMark();
+  if (isLinked) inline.popMark();
 }
 
 const isPayloadLink = ({ attributes }: Element, writer: Writer) =>
@@ -56,7 +50,7 @@ function addressOf(link: Element, writer: Writer): string | undefined {
   return undefined;
 }
 
-export const writeLink: Handler = (element, writer) => {
+const writeLink: Handler = (element, writer) => {
   if (element.attributes.name) writer.passId(element.attributes.name, element);
   if (isPayloadLink(element, writer) && isActionLabel(toOneLine(textOf(element)))) return;
   const url = addressOf(element, writer);
@@ -73,21 +67,17 @@ export const writeLink: Handler = (element, writer) => {
   }
 };
 
-export const writeImage: Handler = ({ attributes }, writer) => {
+const writeImage: Handler = ({ attributes }, writer) => {
   if (!writer.options.images && writer.context !== 'cell') return;
   const { src, alt = '' } = attributes;
   const url = src && writer.options.images ? writer.resolve(src, IMAGE_SCHEMES) : undefined;
-  if (url) {
-    writer.inline.add('markup', `![${escapeLabel(alt)}](${formatAddress(url)})`);
-    writer.passContent();
-  } else if (alt) {
-    writer.inline.addText(` ${alt} `);
-  }
+  if (url) writer.inline.add('markup', `![${escapeLabel(alt)}](${formatAddress(url)})`);
+  else if (alt) writer.inline.addText(` ${alt} `);
 };
 
-export const writeBreak: Handler = (_, writer) => {
-  if (writer.inline.endsInBreak) writer.endBlock();
-  else writer.inline.addBreak();
+const writeBreak: Handler = (_, writer) => {
+  if (writer.inline.wantsBreak) writer.endBlock();
+  else writer.inline.wantsBreak = true;
 };
 
 function codeOf(node: Node): string {
@@ -103,31 +93,38 @@ function codeOf(node: Node): string {
   return code;
 }
 
-export const writeCode: Handler = (element, writer) => {
+const writeCode: Handler = (element, writer) => {
   const [first] = element.children;
   const isPlain = element.children.length === 1 && first?.type === 'text';
-  if (!isPlain && find(element, (inner) => BLOCKS.has(inner.name) || inner.name === '#math', MAX_SEARCH_DEPTH)) {
-    writer.visitChildren(element);
-    return;
-  }
+  if (!isPlain && find(element, ({ name }) => BLOCKS.has(name) || name === '#math', MAX_SEARCH_DEPTH))
+    return writer.visitChildren(element);
   const code = dropInvisible(codeOf(element))
-    .replace(/[ \t\n\f\r\u2028\u2029]+/g, (spaces) => (/[^ ]/.test(spaces) ? ' ' : spaces))
+    .replace(/(?<! ) *[\t\n\f\r\u2028\u2029][ \t\n\f\r\u2028\u2029]*/g, ' ')
     .replace(/(?<!^)\xa0(?!$)/g, ' ');
   if (code === '') return;
   // A code span cannot hold a link, but a link can hold the whole span.
   const link = isPlain ? undefined : find(element, (inner) => inner.name === 'a' && hasText(inner));
   const url = link && toOneLine(textOf(link)) === code.trim() ? addressOf(link, writer) : undefined;
   withLink(url, writer, () => writer.inline.add('code', code));
-  writer.passContent();
 };
 
-export const writeQuotation: Handler = (element, writer) => {
+const writeQuotation: Handler = (element, writer) => {
   const isQuoted = /^\s*["'“‘«„「]/.test(firstText(element)?.value ?? '');
   if (!isQuoted) writer.inline.addText('“');
   writer.visitChildren(element);
   if (!isQuoted) writer.inline.addText('”');
 };
 
-export const writeFootnoteReference: Handler = ({ attributes }, writer) => {
-  writer.inline.add('markup', `[^${attributes.label}]`);
+export const PHRASE_HANDLERS: Record<string, Handler> = {
+  a: writeLink,
+  img: writeImage,
+  br: writeBreak,
+  q: writeQuotation,
+  'code kbd samp tt': writeCode,
+  'em i var dfn': marked('em'),
+  'strong b': marked('strong'),
+  'del s strike': marked('del'),
+  sub: marked('sub'),
+  sup: marked('sup'),
+  '#footnote-reference': ({ attributes }, { inline }) => inline.add('markup', `[^${attributes.label}]`),
 };

@@ -1,8 +1,7 @@
 import type { Element } from '../tree/nodes.js';
-import { childElements, hasText } from '../tree/search.js';
+import { childElements, hasText, named } from '../tree/search.js';
 import { cellsOf, rowsOf } from '../tree/tables.js';
 import { writeLabel } from './blocks.js';
-import { type Cell, resolveSpans } from './grid.js';
 import type { Handler, Writer } from './writer.js';
 
 /** Short rows are filled out up to this width. A renderer fills wider ones by itself. */
@@ -11,40 +10,116 @@ const MAX_HEADER_ROWS = 4;
 /** The HTML standard's own limit. */
 const MAX_COLSPAN = 1000;
 
-function readRow(row: Element, rowsLeft: number, writer: Writer): Cell[] {
-  return cellsOf(row).map((cell) => {
-    writer.visit(cell);
-    const { colspan, rowspan } = cell.attributes;
-    const rows = rowspan === undefined ? 1 : Number.parseInt(rowspan, 10);
-    return {
-      markdown: writer.inline.take('cell'),
-      columns: colspan === undefined ? 1 : Math.min(Math.max(Number.parseInt(colspan, 10) || 1, 1), MAX_COLSPAN),
-      rows: rows === 0 ? rowsLeft : Math.min(Math.max(rows || 1, 1), rowsLeft),
-    };
-  });
+interface Cell {
+  markdown: string;
+  columns: number;
+  rows: number;
 }
 
-function readRows(rows: Element[], writer: Writer): Cell[][] {
-  // A rowspan ends with its row group.
-  const left = rows.map(() => 1);
-  for (let index = rows.length - 2; index >= 0; index--) {
-    if (rows[index]?.parent === rows[index + 1]?.parent) left[index] = (left[index + 1] as number) + 1;
+/** A spanning value is repeated under each of its columns and rows only when it is this short. */
+const MAX_REPEATED_ACROSS = 40;
+const MAX_REPEATED_DOWN = 120;
+/** Spans may fill this many slots for each real cell, beyond an allowance for small tables. */
+const SLOTS_PER_CELL = 8;
+const SLOT_ALLOWANCE = 2000;
+
+const spans = (cell: Cell) => cell.columns > 1 || cell.rows > 1;
+
+interface Placed {
+  cell: Cell;
+  start: number;
+  end: number;
+  lastRow: number;
+}
+
+/** Each row's cells, with those that reach down into it, by column. Undefined once that passes the budget. */
+function placeCells(rows: Cell[][], budget: number): Placed[][] | undefined {
+  const placedRows: Placed[][] = [];
+  let above: Placed[] = [];
+  let left = budget;
+  for (const [rowIndex, cells] of rows.entries()) {
+    const placed: Placed[] = [];
+    let column = 0;
+    let next = 0;
+    for (const cell of cells) {
+      for (let held = above[next]; held && held.start <= column; held = above[++next]) {
+        placed.push(held);
+        column = Math.max(column, held.end);
+      }
+      const end = Math.min(column + cell.columns, above[next]?.start ?? Infinity);
+      placed.push({ cell, start: column, end, lastRow: rowIndex + cell.rows - 1 });
+      column = end;
+    }
+    for (; next < above.length; next++) placed.push(above[next] as Placed);
+    left -= placed.length;
+    if (left < 0) return undefined;
+    placedRows.push(placed);
+    above = placed.filter(({ lastRow }) => lastRow > rowIndex);
   }
+  return placedRows;
+}
+
+function fillSlots(placedRows: Placed[][], headerRows: number, budget: number): string[][] | undefined {
+  // Only columns in which some cell starts exist, so a huge colspan adds none.
+  const starts = new Set<number>();
+  for (const row of placedRows) for (const { start } of row) starts.add(start);
+  const columns = [...starts].sort((a, b) => a - b);
+  const grid: string[][] = [];
+  let left = budget;
+  for (const [rowIndex, row] of placedRows.entries()) {
+    const slots: string[] = [];
+    for (const { cell, start, end, lastRow } of row) {
+      const { markdown } = cell;
+      const isHeader = rowIndex < headerRows;
+      const isFirstRow = rowIndex === lastRow - cell.rows + 1;
+      const text = isFirstRow || markdown.length <= MAX_REPEATED_DOWN ? markdown : '↑';
+      const isBanner = row.length === 1;
+      const repeats = !isBanner && markdown.length <= (isHeader ? MAX_REPEATED_DOWN : MAX_REPEATED_ACROSS);
+      while ((columns[slots.length] as number) < start) slots.push('');
+      slots.push(text);
+      while ((columns[slots.length] ?? end) < end) slots.push(repeats ? text : isBanner ? '' : '←');
+    }
+    left -= slots.length;
+    if (left < 0) return undefined;
+    grid.push(slots);
+  }
+  return grid;
+}
+
+/** The text of each slot, with spans resolved. Spans that would inflate the table out of all proportion are ignored. */
+function resolveSpans(rows: Cell[][], headerRows: number): string[][] {
+  const budget = rows.reduce((slots, row) => slots + row.length * SLOTS_PER_CELL, SLOT_ALLOWANCE);
+  const placed = rows.some((row) => row.some(spans)) ? placeCells(rows, budget) : undefined;
+  return (placed && fillSlots(placed, headerRows, budget)) ?? rows.map((row) => row.map((cell) => cell.markdown));
+}
+
+const spanOf = (value = '', limit: number) => Math.min(Math.max(Number.parseInt(value, 10) || 1, 1), limit);
+
+function readCells(rows: Element[], writer: Writer): Cell[][] {
+  // A rowspan ends with its row group.
+  const groupEnds = new Map(rows.map(({ parent }, index) => [parent, index + 1]));
   writer.context = 'cell';
-  const cells = rows.map((row, index) => readRow(row, left[index] as number, writer));
+  const cells = rows.map((row, index) =>
+    cellsOf(row).map((cell) => {
+      writer.visit(cell);
+      const { colspan, rowspan } = cell.attributes;
+      const rowsLeft = (groupEnds.get(row.parent) as number) - index;
+      return {
+        markdown: writer.inline.take('cell'),
+        columns: spanOf(colspan, MAX_COLSPAN),
+        rows: rowspan === '0' ? rowsLeft : spanOf(rowspan, rowsLeft),
+      };
+    }),
+  );
   writer.context = 'paragraph';
   return cells;
 }
 
 function isHeaderRow(row: Element): boolean {
   if (row.parent?.name === 'thead') return true;
-  const cells = cellsOf(row);
-  const [first, ...rest] = cells;
+  const [first, ...rest] = cellsOf(row);
   // A corner cell is often a plain, empty one; but a row header beside empty cells is data.
-  return (
-    rest.every((cell) => cell.name === 'th') &&
-    (first?.name === 'th' || (rest.length > 0 && !hasText(cells[0] as Element)))
-  );
+  return !!first && rest.every(named('th')) && (first.name === 'th' || (rest.length > 0 && !hasText(first)));
 }
 
 const isBold = ({ markdown }: Cell) => markdown === '' || /^(?:\*\*[^*]+\*\*(?:<br>| )?)+$/.test(markdown);
@@ -54,7 +129,7 @@ function countHeaderRows(rows: Element[], cells: Cell[][]): number {
   while (count < Math.min(rows.length, MAX_HEADER_ROWS) && isHeaderRow(rows[count] as Element)) {
     // Further header rows divide the spans of the one above. Without spans they are subheadings or data.
     const above = cells[count - 1];
-    if (above && (cells[count]?.length === 1 || !above.some((cell) => cell.columns > 1 || cell.rows > 1))) break;
+    if (above && (cells[count]?.length === 1 || !above.some(spans))) break;
     count++;
   }
   return count === 0 && cells.length > 1 && cells[0]?.every(isBold) ? 1 : count;
@@ -84,17 +159,14 @@ export const writeTable: Handler = (table, writer) => {
   for (const child of childElements(table)) if (child.name === 'caption') writer.visit(child);
   const rows = rowsOf(table);
   writer.endBlock();
-  if (writer.context !== 'paragraph') {
-    writeFlatTable(rows, writer);
-    return;
-  }
+  if (writer.context !== 'paragraph') return writeFlatTable(rows, writer);
   // A lone cell above the header row is the table's title.
   const [first, second] = rows.slice(0, 2).map(cellsOf);
   if (first?.length === 1 && second && second.length > 1 && isHeaderRow(rows[1] as Element)) {
     writeLabel(first[0] as Element, writer);
     rows.shift();
   }
-  const cells = readRows(rows, writer);
+  const cells = readCells(rows, writer);
   const headerRows = countHeaderRows(rows, cells);
   const grid = resolveSpans(cells, headerRows);
   const used = new Set<number>();
@@ -106,17 +178,14 @@ export const writeTable: Handler = (table, writer) => {
   const header: string[] = new Array((columns.at(-1) as number) + 1).fill('');
   for (const column of columns)
     header[column] = [...new Set(head.map((slots) => slots[column]))].filter(Boolean).join(' / ');
-  const lines = [formatRow(header, columns), `|${'---|'.repeat(columns.length)}`];
-  const headerPiece = writer.output.pieces.count;
-  const extent = { firstPiece: table.firstPiece, endPiece: 0 };
+  const { output } = writer;
+  const headerPiece = output.pieces.length;
+  output.write('table', `${formatRow(header, columns)}\n|${'---|'.repeat(columns.length)}`);
   rows.forEach((row, index) => {
     const slots = grid[index] as string[];
-    const isHeader = index < headerRows;
-    if (!isHeader && slots.some(Boolean)) lines.push(formatRow(slots, columns));
-    // The header takes two lines.
-    row.firstPiece = headerPiece + lines.length - 2;
-    row.endPiece = extent.endPiece = row.firstPiece + 1;
-    writer.rows.set(row, { table: extent, isHeader: row.firstPiece === headerPiece, headerPiece });
+    if (index >= headerRows && slots.some(Boolean)) output.write('table', formatRow(slots, columns), true);
+    row.endPiece = output.pieces.length;
+    row.firstPiece = row.endPiece - 1;
+    writer.rows.set(row, headerPiece);
   });
-  writer.writeBlock('table', lines.join('\n'));
 };

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { Parser } from 'htmlparser2';
 import { expect, test } from 'vitest';
-import { escapeText } from '../../src/markdown/write.ts';
+import { escapeText } from '../../src/markdown/escape.ts';
 import { convert } from '../support/convert.js';
 import { render } from '../support/judge.js';
 

@@ -1,20 +1,17 @@
 // An anchor within a long code block, such as a line number in a listing of source code.
-import type { Anchor, Block, Range } from '../../document/types.js';
+import type { Block, Range } from '../../document/types.js';
 import { countLeading } from '../../text/sorted.js';
-import type { Writer } from '../writer.js';
-import type { NamedElement } from './named.js';
+import type { Output } from '../output.js';
+import type { Lines } from './locate.js';
 
 /** A shorter code block is given whole. */
 const MIN_DIVIDED_CODE_CHARS = 3000;
 
-interface Lines {
-  /** The last is the closing fence. */
-  starts: number[];
-  /** For each line, the first one after a gap that is indented no further: there a function or statement has ended. */
-  ends: number[];
-}
-
-function linesOf(markdown: string, { start, end }: Block): Lines {
+/**
+ * Where each line starts, the closing fence last. What a line begins, such as a function, ends at the next gap after
+ * which the code is indented no further.
+ */
+function linesOf(markdown: string, { start, end }: Block) {
   const starts = Array.from(markdown.slice(start, end).matchAll(/\n/g), ({ index }) => start + index + 1);
   const indents = starts.map((at, line) => markdown.slice(at, starts[line + 1] ?? end).search(/\S/));
   const ends: number[] = [];
@@ -31,22 +28,17 @@ function linesOf(markdown: string, { start, end }: Block): Lines {
 }
 
 /** Narrows a long code block to an anchor's lines, or for an anchor on one line, to what that line begins. */
-export function createCodeDivider({ output }: Writer) {
-  const linesByBlock = new Map<Block, Lines>();
-  return (
-    id: string,
-    { start, end }: Range,
-    { first, last }: NonNullable<NamedElement['lines']>,
-  ): Anchor | undefined => {
-    const block = output.blocks[countLeading(output.blocks, (other) => other.start < start)];
+export function createCodeDivider({ blocks, text }: Output) {
+  const linesByBlock = new Map<Block, ReturnType<typeof linesOf>>();
+  return ({ start, end }: Range, { first, last }: Lines) => {
+    const block = blocks[countLeading(blocks, (other) => other.start < start)];
     if (block?.kind !== 'code' || block.start !== start || block.end - start < MIN_DIVIDED_CODE_CHARS) return undefined;
-    const lines = linesByBlock.get(block) ?? linesOf(output.text, block);
-    linesByBlock.set(block, lines);
-    const { starts, ends } = lines;
-    const closingFence = starts.length - 1;
-    if (first >= closingFence) return undefined;
-    const header = { start, end: starts[0] as number };
-    const endLine = last > first + 1 ? Math.min(last + 1, closingFence) : (ends[first] as number);
-    return { id, kind: 'code', start: starts[first] as number, end: Math.min(starts[endLine] as number, end), header };
+    const { starts, ends } = linesByBlock.get(block) ?? linesOf(text, block);
+    linesByBlock.set(block, { starts, ends });
+    if (first >= ends.length) return undefined;
+    const startOf = (line = 0) => starts[Math.min(line, ends.length)] as number;
+    const endLine = last > first + 1 ? last + 1 : ends[first];
+    const header = { start, end: startOf(0) };
+    return { kind: 'code' as const, start: startOf(first), end: Math.min(startOf(endLine), end), header };
   };
 }

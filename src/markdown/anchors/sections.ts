@@ -2,8 +2,8 @@
 import type { Heading } from '../../document/types.js';
 import type { Element } from '../../tree/nodes.js';
 import { findAncestor } from '../../tree/search.js';
-import { countPieces, type Extent, wasWritten } from './pieces.js';
-import { firstClassOf, spells, type WrittenTree } from './written-tree.js';
+import type { Extent } from '../output.js';
+import { countPieces, firstClassOf, isLike, spells, type WrittenTree, wasWritten } from './written-tree.js';
 
 /** What a heading's wrapper may show before it, such as a version and a link to the source. */
 const MAX_LEAD = { pieces: 2, chars: 400, levels: 2 };
@@ -11,13 +11,14 @@ const MAX_HOLDER_LEVELS = 4;
 const FIELD = /^(?:types?|parameters|arguments|returns?|return value|throws|examples?|see also):?$/i;
 
 /** The short lines that stand before a heading in a named wrapper of the two. */
-function leadOf(index: number, { writer: { headingElements, output } }: WrittenTree): Extent | undefined {
+function leadOf(index: number, tree: WrittenTree): Extent | undefined {
+  const { headingElements } = tree.writer;
   const element = headingElements[index] as Element;
   const wrapper = findAncestor(element, ({ firstPiece }) => firstPiece < element.firstPiece, MAX_LEAD.levels);
   if (!wrapper?.attributes.id || !wasWritten(wrapper) || wrapper.endPiece !== element.endPiece) return undefined;
   const lead = { firstPiece: wrapper.firstPiece, endPiece: element.firstPiece };
   const holdsAnother = (headingElements[index - 1]?.firstPiece ?? -1) >= lead.firstPiece;
-  const isShort = countPieces(lead) <= MAX_LEAD.pieces && output.pieces.charsOf(lead) <= MAX_LEAD.chars;
+  const isShort = countPieces(lead) <= MAX_LEAD.pieces && tree.charsOf(lead) <= MAX_LEAD.chars;
   return isShort && !holdsAnother ? lead : undefined;
 }
 
@@ -30,10 +31,7 @@ export function boundSections(tree: WrittenTree, entries: Extent[]): void {
   /** Signatures that follow each other share a description. */
   function isOverload(index: number): boolean {
     const [before, element] = [headingElements[index - 1], headingElements[index] as Element];
-    const kind = firstClassOf(element);
-    return (
-      before?.endPiece === element.firstPiece && before.name === element.name && !!kind && kind === firstClassOf(before)
-    );
+    return before?.endPiece === element.firstPiece && !!firstClassOf(element) && isLike(before, element);
   }
 
   /** Whether a box that opens with a heading is all of that heading's section. */
@@ -62,25 +60,22 @@ export function boundSections(tree: WrittenTree, entries: Extent[]): void {
 
   // A heading within an entry ends with it at the latest.
   for (const entry of entries) {
-    let level = Number.POSITIVE_INFINITY;
-    for (
-      let at = tree.headingFrom(entry.endPiece) - 1;
-      (headingElements[at]?.firstPiece ?? -1) > entry.firstPiece;
-      at--
-    ) {
+    const first = tree.headingFrom(entry.firstPiece + 1);
+    let level = Infinity;
+    for (let at = tree.headingFrom(entry.endPiece) - 1; at >= first; at--) {
       const heading = headings[at] as Heading;
-      if (heading.level < level) heading.endOffset = output.pieces.rangeOf(entry).end;
+      if (heading.level < level) heading.endOffset = output.rangeOf(entry).end;
       level = Math.min(level, heading.level);
     }
   }
   headings.forEach((heading, index) => {
     const element = headingElements[index] as Element;
     const lead = leadOf(index, tree);
-    if (lead) heading.leadOffset = output.pieces.rangeOf(lead).start;
+    if (lead) heading.leadOffset = output.rangeOf(lead).start;
     const opens = ({ firstPiece, endPiece }: Element) =>
       firstPiece === (lead ?? element).firstPiece && endPiece > element.endPiece;
     const box = findAncestor(element, (above) => opens(above) && holdsEntry(above, index), MAX_HOLDER_LEVELS);
-    const end = box ? output.pieces.rangeOf(box).end : isOverload(index) && headings[index - 1]?.endOffset;
+    const end = box ? output.rangeOf(box).end : isOverload(index) && headings[index - 1]?.endOffset;
     if (end && end > heading.offset) heading.endOffset = end;
   });
 }
