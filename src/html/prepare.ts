@@ -1,5 +1,5 @@
 import type { Continuation, ConversionOptions, Metadata } from '../document/types.js';
-import { type Survey, surveyTree } from '../markdown/anchors/named.js';
+import { type Survey, surveyTree } from '../markdown/anchors/locate.js';
 import { assemble, findBaseUrl } from './assemble.js';
 import { findContinuation } from './continuation.js';
 import { recoverEmbeddedContent } from './embedded/index.js';
