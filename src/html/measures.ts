@@ -14,20 +14,23 @@ export class Measures {
   readonly texts: Text[] = [];
   /** By element: the order of the first one after its content. */
   readonly ends: number[] = [];
+  /** By element: how many levels it lies below the body. */
+  readonly depths: number[] = [];
   /** By element: the range of `texts` that it holds. */
   readonly textStarts: number[] = [];
   readonly textEnds: number[] = [];
 
   /** The same walk takes out what was discarded. */
   constructor(body: Element) {
-    this.add(body);
+    this.add(body, 0);
   }
 
-  private add(element: Element): void {
+  private add(element: Element, depth: number): void {
     const { children } = element;
     const order = this.elements.push(element) - 1;
     element.order = order;
     this.ends.push(0);
+    this.depths.push(depth);
     this.textStarts.push(this.texts.length);
     this.textEnds.push(0);
     let kept = 0;
@@ -36,7 +39,7 @@ export class Measures {
       if (child.type === 'text') {
         if (hasText(child)) this.texts.push(child);
       } else if (isDiscarded(child)) continue;
-      else this.add(child);
+      else this.add(child, depth + 1);
       children[kept++] = child;
     }
     if (kept < children.length) {

@@ -14,18 +14,9 @@ function add<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {
 export function inPageOrder(lists: readonly (readonly Element[])[]): readonly Element[] {
   const filled = lists.filter(({ length }) => length > 0);
   if (filled.length <= 1) return filled[0] ?? NONE;
-  // Merging by halves does with few comparisons what sorting would do with many.
-  const half = filled.length >> 1;
-  const [left, right] = [inPageOrder(filled.slice(0, half)), inPageOrder(filled.slice(half))];
-  const joined: Element[] = [];
-  let next = 0;
-  for (const element of left) {
-    for (; next < right.length && (right[next] as Element).index <= element.index; next++) {
-      if (right[next] !== element) joined.push(right[next] as Element);
-    }
-    joined.push(element);
-  }
-  return joined.concat(right.slice(next));
+  // The sort finds the runs that are in order, and merges them.
+  const joined = filled.flat().sort((a, b) => a.index - b.index);
+  return joined.filter((element, at) => at === 0 || element !== joined[at - 1]);
 }
 
 /**
@@ -82,13 +73,6 @@ export class PageIndex {
     const lists: Element[][] = [];
     for (const { text, elements } of this.classes) if (pattern.test(text)) lists.push(elements);
     return inPageOrder(lists);
-  }
-
-  /** For each single class, the elements of each distinct attribute that has it. */
-  splitClasses(): Map<string, Element[][]> {
-    const byName = new Map<string, Element[][]>();
-    for (const { parts, elements } of this.classes) for (const { text } of parts) add(byName, text, elements);
-    return byName;
   }
 
   /** As in a browser, the first element with an id has it. */

@@ -55,6 +55,7 @@ const isTitled = ({ name, attributes }: Element) =>
 /** A `class` attribute, one class, an id, a tag or the like, with all that any stage makes of it. */
 export class Name {
   readonly text: string;
+  readonly lowerCase: string;
   /** The single names in it. A single name is its own only part. */
   parts: readonly Name[] = [this];
   /** The elements whose `class` attribute it is. */
@@ -66,6 +67,7 @@ export class Name {
 
   constructor(text: string) {
     this.text = text;
+    this.lowerCase = text.toLowerCase();
   }
 
   /** Their hashes. */

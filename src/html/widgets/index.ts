@@ -10,7 +10,7 @@ import { tabs } from './components/tabs.js';
 import { equationTables } from './math/equation-tables.js';
 import { formulas } from './math/formulas.js';
 import { rawTex } from './math/raw-tex.js';
-import { scanPage } from './scan.js';
+import { ScannedPage } from './scan.js';
 import { pageRules } from './styles/page-rules.js';
 import { presentation } from './styles/presentation.js';
 import { divTables } from './tables/div-tables.js';
@@ -58,18 +58,13 @@ const WIDGETS: Widget[] = [
   unfilledSections,
 ];
 
-const TRIGGERS = [...new Set(WIDGETS.flatMap(({ triggers }) => Object.values(triggers)))];
-
 /**
  * Rewrites the body as plain elements that say what a reader sees or can reveal. A widget that must be kept or dropped
  * as a whole gets its kind in its notes. Returns warnings.
  */
 export function runWidgets(parsed: ParsedPage, url: string | undefined): string[] {
-  const [page, candidates] = scanPage(parsed, url, TRIGGERS);
-  for (const widget of WIDGETS) {
-    const found = Object.entries(widget.triggers).map(([name, trigger]) => [name, candidates.get(trigger)]);
-    widget.run(Object.fromEntries(found), page);
-  }
+  const page = new ScannedPage(parsed, url);
+  for (const widget of WIDGETS) widget(page);
   return page.warnings;
 }
 

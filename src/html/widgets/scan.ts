@@ -1,119 +1,171 @@
 import { annotate, discard } from '../../tree/edit.js';
-import { append, createElement, type Element } from '../../tree/nodes.js';
+import { append, createElement, type Element, type Node, type Text } from '../../tree/nodes.js';
 import { Siblings } from '../../tree/search.js';
-import { inPageOrder } from '../page-index.js';
+import { inPageOrder, type PageIndex } from '../page-index.js';
 import type { ParsedPage } from '../parse.js';
-import { readStyles } from './styles/stylesheet.js';
-import type { ScannedPage, Trigger } from './widget.js';
+import type { Name } from '../vocabulary.js';
+import { type PageStyles, readStyles } from './styles/stylesheet.js';
+import type { Trigger } from './widget.js';
 
-const NEVER_SHOWN = 'script style template link meta base title noembed noframes datalist rp param track map';
-const CODE = 'pre listing xmp plaintext code kbd textarea tt samp';
+const NEVER_SHOWN = 'script style template link meta base title noembed noframes datalist rp param track map'.split(
+  ' ',
+);
+const CODE = 'pre listing xmp plaintext code kbd textarea tt samp'.split(' ');
 /** Attributes by which a control names the element that it shows. */
 const TARGETS = 'aria-controls data-target data-bs-target data-toggle data-collapse-toggle popovertarget commandfor';
 /** No real widget lies within this many of its own kind. */
 const MAX_NESTING = 6;
 const MAX_CLASS_CHARS = 80;
-const [UNSEEN, IN_CODE, IN_PROSE] = [0, 1, 2];
+const UNSEEN = 0;
+const IN_CODE = 1;
+const IN_PROSE = 2;
 
-/** Gives the triggers that a `class` attribute sets off. A page repeats few names many times, so answers are kept. */
-function createClassifier(triggers: Trigger[]): ScannedPage['triggersOf'] {
-  // Most names mean nothing to any widget, which one test can tell.
-  const anyClass = new RegExp(triggers.flatMap(({ classes }) => classes?.source ?? []).join('|'));
-  const known = new Map<string, Trigger[]>();
-  return function triggersOf(value = ''): Trigger[] {
-    let found = known.get(value);
-    if (found) return found;
-    const name = value.toLowerCase();
-    if (/\s/.test(value)) found = value.split(/\s+/).flatMap(triggersOf);
-    else if (name.length > MAX_CLASS_CHARS || !anyClass.test(name)) found = [];
-    else found = triggers.filter(({ classes }) => classes?.test(name));
-    known.set(value, found);
+const isFormula = ({ name, attributes }: Element) => name === 'script' && /^math\//i.test(attributes.type ?? '');
+
+/** What all widgets know of a page. Making it drops what a browser never draws. */
+export class ScannedPage implements ParsedPage {
+  readonly root: Element;
+  readonly head: Element;
+  readonly body: Element;
+  readonly index: PageIndex;
+  readonly url: string | undefined;
+  /** Copies of the page's scripts, which have left the body. */
+  readonly scripts: Element[];
+  readonly styles: PageStyles;
+  readonly ids = new Map<string, Element>();
+  /** Ids that some control points at. */
+  readonly controlledIds = new Set<string>();
+  /** The elements outside code that have content. */
+  readonly parents: Element[] = [];
+  readonly siblings = new Siblings();
+  readonly warnings: string[] = [];
+  /** By element: whether it is unseen, in code or in prose. */
+  private readonly states: Uint8Array;
+  /** For each single class, the attributes that have it. */
+  private readonly classes = new Map<Name, Name[]>();
+  private readonly testedClasses: Name[] = [];
+  private readonly found = new Map<Trigger, Element[]>();
+
+  constructor({ root, head, body, index }: ParsedPage, url: string | undefined) {
+    this.root = root;
+    this.head = head;
+    this.body = body;
+    this.index = index;
+    this.url = url;
+    this.scripts = index.byTag('script').map((script) => ({ ...script }));
+    this.styles = readStyles(index);
+    this.states = new Uint8Array(index.elements.length).fill(IN_PROSE, body.index + 1, index.endOf(body));
+    this.markContent(index.inside(body, index.byTag(...CODE)), IN_CODE, 0);
+    this.markContent(index.byTag('svg', 'math'), UNSEEN, 1);
+    this.dropUndrawn();
+    this.readIds();
+    this.parents.push(body);
+    for (const element of index.elements)
+      if (this.states[element.index] === IN_PROSE && element.children.length > 0) this.parents.push(element);
+    for (const attribute of index.classes) {
+      for (const name of attribute.parts) {
+        const attributes = this.classes.get(name);
+        if (attributes) attributes.push(attribute);
+        else {
+          this.classes.set(name, [attribute]);
+          if (name.text.length <= MAX_CLASS_CHARS) this.testedClasses.push(name);
+        }
+      }
+    }
+  }
+
+  private readonly isSeen = (element: Element) => this.states[element.index] !== UNSEEN;
+
+  private markContent(elements: readonly Element[], state: number, offset: 0 | 1): void {
+    for (const element of elements) this.states.fill(state, element.index + offset, this.index.endOf(element));
+  }
+
+  private dropUndrawn(): void {
+    for (const element of this.index.byTag(...NEVER_SHOWN)) {
+      if (!this.isSeen(element) || isFormula(element)) continue;
+      const { name, attributes, children, parent } = element;
+      this.states.fill(UNSEEN, element.index, this.index.endOf(element));
+      // Later stages look for JSON-LD in the head. The date that a post shows is often that of its last edit.
+      if (name === 'script' && /ld\+json/i.test(attributes.type ?? ''))
+        append(this.head, createElement(name, attributes, children));
+      else if (name === 'meta' && parent && /^date(?:Published|Created)$/.test(attributes.itemprop ?? ''))
+        annotate(parent, { published: attributes.content });
+      discard(element);
+    }
+  }
+
+  private readIds(): void {
+    const { ids, index } = this;
+    for (const element of index.byAttribute('id', 'name')) {
+      if (!this.isSeen(element)) continue;
+      const { id, name } = element.attributes;
+      if (id !== undefined && !ids.has(id)) ids.set(id, element);
+      if (name !== undefined && element.name === 'a' && !ids.has(name)) ids.set(name, element);
+    }
+    for (const key of [...TARGETS.split(' '), 'onclick']) {
+      const pattern = key === 'onclick' ? /(?<=['"#])[\w-]+/g : /[^\s#,]+/g;
+      for (const { attributes } of index.byAttribute(key).filter(this.isSeen))
+        for (const id of attributes[key]?.match(pattern) ?? []) this.controlledIds.add(id);
+    }
+  }
+
+  /** A trigger's candidates in page order. An earlier widget may have changed or discarded them. */
+  find(trigger: Trigger): Element[] {
+    let found = this.found.get(trigger);
+    if (!found) {
+      found = inPageOrder(this.listsOf(trigger)).filter(this.isSeen);
+      if (trigger.searched && found.length > MAX_NESTING) found = this.withoutDeepNests(found);
+      this.found.set(trigger, found);
+    }
     return found;
-  };
-}
-
-/** Finds every trigger's candidates in the page's index, and drops what a browser never draws. */
-export function scanPage(
-  parsed: ParsedPage,
-  url: string | undefined,
-  triggers: Trigger[],
-): [ScannedPage, Map<Trigger, Element[]>] {
-  const { index, head, body } = parsed;
-  const byTags = (tags: string) => index.byTag(...tags.split(' '));
-  const states = new Uint8Array(index.elements.length).fill(IN_PROSE, body.index + 1, index.endOf(body));
-  for (const code of index.inside(body, byTags(CODE))) states.fill(IN_CODE, code.index, index.endOf(code));
-  for (const box of byTags(`${NEVER_SHOWN} svg math`)) states.fill(UNSEEN, box.index + 1, index.endOf(box));
-  const isSeen = (element: Element) => states[element.index] !== UNSEEN;
-  const undrawn = new Set(byTags(NEVER_SHOWN).filter(isSeen));
-  const isDrawn = (element: Element) => isSeen(element) && !undrawn.has(element);
-
-  const styles = readStyles(parsed);
-  const triggersOf = createClassifier(triggers);
-  const page: ScannedPage = {
-    ...parsed,
-    url,
-    scripts: index.byTag('script').map((script) => ({ ...script })),
-    styles,
-    ids: new Map(),
-    controlledIds: new Set(),
-    triggersOf,
-    matches: (element, trigger) => triggersOf(element.attributes.class).includes(trigger),
-    siblings: new Siblings(),
-    warnings: [],
-  };
-  for (const element of index.byAttribute('id', 'name').filter(isDrawn)) {
-    for (const id of [element.attributes.id, element.name === 'a' ? element.attributes.name : undefined])
-      if (id !== undefined && !page.ids.has(id)) page.ids.set(id, element);
-  }
-  for (const key of [...TARGETS.split(' '), 'onclick']) {
-    const pattern = key === 'onclick' ? /(?<=['"#])[\w-]+/g : /[^\s#,]+/g;
-    for (const { attributes } of index.byAttribute(key).filter(isDrawn))
-      for (const id of attributes[key]?.match(pattern) ?? []) page.controlledIds.add(id);
   }
 
-  const byClassName = index.splitClasses();
-  const byClass = new Map<Trigger, Element[][]>(triggers.map((trigger) => [trigger, []]));
-  for (const [name, lists] of byClassName) {
-    for (const trigger of triggersOf(name)) for (const list of lists) byClass.get(trigger)?.push(list);
+  private listsOf({ tags, classes, roles, attributes, keys, names }: Trigger): (readonly Element[])[] {
+    const { index } = this;
+    const lists = tags ? [index.byTag(...tags.split(' '))] : [];
+    const addClass = (name: Name) => {
+      for (const { elements } of this.classes.get(name) ?? []) lists.push(elements);
+    };
+    if (classes) for (const name of this.testedClasses) if (classes.test(name.lowerCase)) addClass(name);
+    if (roles) {
+      const wanted = roles.split(' ');
+      lists.push(index.byAttribute('role').filter(({ attributes }) => wanted.includes(attributes.role as string)));
+    }
+    if (keys) for (const key of index.attributeNames) if (keys.test(key)) lists.push(index.byAttribute(key));
+    for (const [key, test] of Object.entries(attributes ?? {})) {
+      const bearers = index.byAttribute(key);
+      lists.push(test === true ? bearers : bearers.filter((element) => test(element.attributes[key] ?? '', element)));
+    }
+    for (const name of names ?? []) {
+      if (name[0] === '.') addClass(index.names.read(name.slice(1)));
+      else lists.push(name[0] === '#' ? [this.ids.get(name.slice(1)) ?? []].flat() : index.byTag(name));
+    }
+    return lists;
   }
-  const byName = (name: string): readonly Element[] => {
-    if (name[0] === '.') return inPageOrder(byClassName.get(name.slice(1)) ?? []);
-    return name[0] === '#' ? [page.ids.get(name.slice(1)) ?? []].flat() : index.byTag(name);
-  };
-  const parents = [body];
-  for (const element of index.elements)
-    if (states[element.index] === IN_PROSE && element.children.length > 0) parents.push(element);
-  function candidatesOf(trigger: Trigger): Element[] {
-    const { tags, when, roles, attributes = {}, keys, namedBy, holds, searched } = trigger;
-    if (holds) return parents.filter((parent) => holds(parent) && !undrawn.has(parent)).reverse();
-    const [names, wantedRoles] = [new Set(namedBy?.(styles)), roles?.split(' ')];
-    const marked = [
-      inPageOrder(byClass.get(trigger) ?? []),
-      roles ? index.byAttribute('role').filter(({ attributes: { role = '' } }) => wantedRoles?.includes(role)) : [],
-      ...[...names].map(byName),
-      keys ? index.byAttribute(...index.attributeNames.filter((key) => keys.test(key))) : [],
-      ...Object.entries(attributes).map(([key, test]) =>
-        index.byAttribute(key).filter((element) => test === true || test(element.attributes[key] ?? '', element)),
-      ),
-    ];
-    const tagged = tags ? byTags(tags).filter((element) => isSeen(element) && when?.(element) !== false) : [];
+
+  private withoutDeepNests(elements: Element[]): Element[] {
     const ends: number[] = [];
-    return inPageOrder([tagged, ...marked.map((list) => list.filter(isDrawn))]).filter((element) => {
-      if (!searched) return true;
-      while (element.index >= (ends.at(-1) ?? Number.POSITIVE_INFINITY)) ends.pop();
-      return ends.length < MAX_NESTING && ends.push(index.endOf(element));
+    return elements.filter((element) => {
+      while (ends.length > 0 && element.index >= (ends.at(-1) as number)) ends.pop();
+      return ends.length < MAX_NESTING && ends.push(this.index.endOf(element));
     });
   }
-  const candidates = new Map(triggers.map((trigger) => [trigger, candidatesOf(trigger)]));
 
-  for (const element of undrawn) {
-    const { name, attributes, children, parent } = element;
-    // Later stages look for JSON-LD in the head. The date that a post shows is often that of its last edit.
-    if (name === 'script' && /ld\+json/i.test(attributes.type ?? ''))
-      append(head, createElement(name, attributes, children));
-    else if (name === 'meta' && parent && /^date(?:Published|Created)$/.test(attributes.itemprop ?? ''))
-      annotate(parent, { published: attributes.content });
-    if (name !== 'script' || !/^math\//i.test(attributes.type ?? '')) discard(element);
+  /** Whether one of its classes sets off the trigger. */
+  readonly matches = ({ attributes }: Element, { classes }: Trigger): boolean => {
+    const { parts } = this.index.names.read(attributes.class ?? '');
+    return parts.some(({ lowerCase }) => lowerCase.length <= MAX_CLASS_CHARS && classes?.test(lowerCase));
+  };
+
+  /** The texts outside code that match, by their parents' order. */
+  textsWith(pattern: RegExp): Text[] {
+    const texts: Text[] = [];
+    for (const { children } of this.parents) {
+      for (let at = 0; at < children.length; at++) {
+        const child = children[at] as Node;
+        if (child.type === 'text' && pattern.test(child.value)) texts.push(child);
+      }
+    }
+    return texts;
   }
-  return [page, candidates];
 }

@@ -1,14 +1,13 @@
 import type { Element } from '../../tree/nodes.js';
-import type { Siblings } from '../../tree/search.js';
-import type { ParsedPage } from '../parse.js';
+import type { ScannedPage } from './scan.js';
 import type { PageStyles } from './styles/stylesheet.js';
+
+export type { ScannedPage };
 
 /** The signs that make an element worth a look. Any one of them is enough: the widget then checks the structure. */
 export interface Trigger {
   /** Tag names, with spaces between. */
   tags?: string;
-  /** Narrows `tags`. */
-  when?: (element: Element) => boolean;
   /** Tested on each class name, in lower case. */
   classes?: RegExp;
   /** ARIA roles, with spaces between. */
@@ -17,33 +16,33 @@ export interface Trigger {
   /** Tested on the name of each attribute. */
   keys?: RegExp;
   /** Classes (`.name`), ids (`#name`) and tags that mean something on this page alone, as its style sheets say. */
-  namedBy?: (sheets: PageStyles) => string[];
-  /** Tested on every element outside code, so it must be quick and look at children only. Inner elements come first. */
-  holds?: (parent: Element) => boolean;
+  names?: Iterable<string>;
   /** The widget searches each candidate's content, so deep nests of them are passed over to keep the work linear. */
   searched?: true;
 }
 
-/** What all widgets know of a page. */
-export interface ScannedPage extends ParsedPage {
-  url: string | undefined;
-  /** Copies of the page's scripts, which have left the body. */
-  scripts: Element[];
-  styles: PageStyles;
-  ids: Map<string, Element>;
-  /** Ids that some control points at. */
-  controlledIds: Set<string>;
-  triggersOf(classes: string | undefined): Trigger[];
-  /** Whether one of its classes sets off the trigger. */
-  matches(element: Element, trigger: Trigger): boolean;
-  siblings: Siblings;
-  warnings: string[];
+export type Widget = (page: ScannedPage) => void;
+
+interface NarrowedTrigger extends Trigger {
+  when?: (element: Element) => boolean;
+  namedBy?: (sheets: PageStyles) => string[];
+  holds?: (parent: Element) => boolean;
 }
 
-export interface Widget<Name extends string = string> {
-  triggers: Record<Name, Trigger>;
-  /** `found` has each trigger's candidates in page order. An earlier widget may have changed or discarded them. */
+function findNarrowed(page: ScannedPage, trigger: NarrowedTrigger): Element[] {
+  const { when, namedBy, holds } = trigger;
+  if (holds) return page.parents.filter(holds).reverse();
+  const found = page.find(namedBy ? { ...trigger, names: namedBy(page.styles) } : trigger);
+  return when ? found.filter(when) : found;
+}
+
+export function defineWidget<Name extends string>(widget: {
+  triggers: Record<Name, NarrowedTrigger>;
   run(found: Record<Name, Element[]>, page: ScannedPage): void;
+}): Widget {
+  return (page) => {
+    const found = {} as Record<Name, Element[]>;
+    for (const name in widget.triggers) found[name] = findNarrowed(page, widget.triggers[name]);
+    widget.run(found, page);
+  };
 }
-
-export const defineWidget = <Name extends string>(widget: Widget<Name>): Widget<Name> => widget;

@@ -36,13 +36,16 @@ export function keepLineBreaks(element: Element): void {
 }
 
 const PHRASES = namesOf('span a time strong small b kbd code');
-const isPhrase = (name: string) => PHRASES.has(name) || name.includes('-');
+const isCustom = (name: string) => name.includes('-') && name[0] !== '#';
+const isPhrase = (name: string) => PHRASES.has(name) || isCustom(name);
 
 function hasTouchingPhrases({ children }: Element): boolean {
-  for (let index = 1; index < children.length; index++) {
-    const left = children[index - 1] as Node;
-    const right = children[index] as Node;
-    if (left.type === 'element' && right.type === 'element' && isPhrase(left.name) && isPhrase(right.name)) return true;
+  let followsPhrase = false;
+  for (const child of children) {
+    if (child.type === 'element' && isDiscarded(child)) continue;
+    const isOne = child.type === 'element' && isPhrase(child.name);
+    if (isOne && followsPhrase) return true;
+    followsPhrase = isOne;
   }
   return false;
 }
@@ -62,7 +65,7 @@ const isSpaced = ({ attributes }: Element, pattern: RegExp) =>
 
 /** Whether two elements that touch are separate phrases, set apart by a style sheet, or parts of one word. */
 function areSeparate(left: Element, right: Element): boolean {
-  if ([left, right].every(({ name }) => name === 'kbd' || name.includes('-'))) return true;
+  if ([left, right].every(({ name }) => name === 'kbd' || isCustom(name))) return true;
   if (isSpaced(left, SPACED_AFTER) || isSpaced(right, SPACED_BEFORE)) return true;
   if (left.name === 'code' || right.name === 'code') return false;
   const seam = `${edgeText(left, -1).slice(-2)}\0${edgeText(right, 0).slice(0, 2)}`;

@@ -1,5 +1,5 @@
 import { textOf } from '../../../tree/nodes.js';
-import type { ParsedPage } from '../../parse.js';
+import type { PageIndex } from '../../page-index.js';
 
 const HIDES = /display\s*:\s*none|visibility\s*:\s*hidden|font-size\s*:\s*0(?:px|r?em)?\s*(?:[;!]|$)|left\s*:\s*-\d{4}/;
 const SHOWS = /display\s*:(?!\s*none)|visibility\s*:\s*visible|font-size\s*:(?!\s*0(?![.\d]))/;
@@ -93,7 +93,7 @@ function addStrikingRules(rules: PageStyles['rules'], css: string): void {
 }
 
 /** Reads the page's own `style` elements. */
-export function readStyles({ index }: ParsedPage): PageStyles {
+export function readStyles(index: PageIndex): PageStyles {
   const sheets = index
     .byTag('style')
     .filter(({ parent }) => parent?.name !== 'template')

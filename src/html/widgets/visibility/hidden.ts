@@ -21,7 +21,6 @@ export const HIDDEN: Trigger = {
   tags: 'dialog',
   classes: /^(?:hidden|d-none|is-hidden|u-hidden|hide|invisible|display-none)$/,
   attributes: { hidden: true },
-  namedBy: ({ hiddenNames }) => hiddenNames,
 };
 export const READER_ONLY: Trigger = {
   classes:
@@ -98,7 +97,7 @@ class HiddenContent {
     const { elements, characters } = this.sizes.of(element);
     if (!kind || elements < MIN_VIEW_ELEMENTS || characters < MIN_VIEW_CHARS || isOverlay(element)) return false;
     if (
-      this.page.triggersOf(kind).length > 0 ||
+      [HIDDEN, READER_ONLY, CHROME].some(({ classes }) => classes?.test(kind.toLowerCase())) ||
       this.page.styles.hiddenNames.includes(`.${kind}`) ||
       findAncestor(element, isOverlay, 3)
     )
@@ -144,7 +143,7 @@ function repeatsNeighbour(element: Element, { siblings }: ScannedPage): boolean 
 /** Drops what no reader can see or reveal. */
 export const hidden = defineWidget({
   triggers: {
-    hidden: HIDDEN,
+    hidden: { ...HIDDEN, namedBy: ({ hiddenNames }) => hiddenNames },
     chrome: CHROME,
     readerOnly: READER_ONLY,
     styled: { attributes: { style: true } },
