@@ -113,7 +113,9 @@ function normalizeButton(button: Element, page: ScannedPage): void {
 
 /** A link that is dressed as a button and leads nowhere is one. */
 function isScriptButton(href: string, link: Element): boolean {
-  if (link.name !== 'a' || !(href === '#' || href === '#!' || href.startsWith('javascript:'))) return false;
+  // By now a bare `#` has been taken off.
+  if (link.name !== 'a' || !(link.attributes.href === undefined || href === '#!' || href.startsWith('javascript:')))
+    return false;
   return link.attributes.role === 'button' || classMatches(link, /(?:^|\s)(?:btn|button)(?:\s|$)/);
 }
 
