@@ -42,6 +42,7 @@ describe('a page that goes on', () => {
     ],
     ['/shelves', TEASERS, '/shelves?page=2', []],
     ['/post/2/', '<a rel="next" href="/post/3/">Next</a>', '/post/3/', []],
+    ['/essay/2/', '<p>Page 2 of 4 <a href="/essay/3/">Next</a></p>', '/essay/3/', [2, 4]],
     ['/article-2.html', '<link rel="next" href="article-3.html">', '/article-3.html', []],
     ['/part1.html', '<a rel="next" href="part2.html">Next</a>', '/part2.html', []],
     ['/7603/topic', '<link rel="next" href="/7603/topic/1">', '/7603/topic/1', []],

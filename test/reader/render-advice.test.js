@@ -1,4 +1,4 @@
-import { createReader } from 'pagewell';
+import { convertHtml, createReader } from 'pagewell';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startOrigin } from '../support/origin.js';
 import { page, paragraphs } from '../support/pages.js';
@@ -23,6 +23,13 @@ async function warningsOf(settings, options, path = '/') {
 test('an unfilled section comes with the way to get it', async () => {
   expect(await warningsOf({ render: 'auto' })).toContain('render "always"');
   expect(await warningsOf({ render: 'never' })).toContain('PAGEWELL_RENDER=auto');
+});
+
+test('so does a short page that shows a part of it as busy', () => {
+  const advice = (count, hiding = '') =>
+    convertHtml(page('Desks', `${paragraphs(count)}<div ${hiding}><p aria-busy="true">Loading</p></div>`)).warnings;
+  expect(advice(2)[0]).toMatch(/still loading.*render/);
+  expect([...advice(2, 'hidden'), ...advice(60)]).toEqual([]);
 });
 
 describeWith('Chromium', 'a rendered page', (browserPath) => {

@@ -1,7 +1,7 @@
 import { createElement, createText, type Node, textOf } from '../../tree/nodes.js';
 import { MAX_DEPTH } from './flat-data.js';
 import { type Fields, isFields } from './literals.js';
-import { htmlNodes, isHtml, isProse, proseNodes } from './prose.js';
+import { htmlNodes, isHtml, proseNodes } from './prose.js';
 import { isRichBlock, richNodes } from './rich-text.js';
 
 /** Under a key that promises content, shorter plain text is a label. */
@@ -25,8 +25,11 @@ function attributesOf(props: Fields): Record<string, string> {
   return Object.fromEntries(given.map((name) => [name.replace('Name', '').toLowerCase(), String(props[name])]));
 }
 
-/** Turns the writing in a page's data into nodes, in order, using no more than `maxChars` of it. */
-function build(data: unknown, pageTitle: string, maxChars: number): { nodes: Node[]; ownRecord: Node[] | undefined } {
+/**
+ * Turns the writing in a page's data into nodes, in order, using no more than `maxChars` of it. Data often holds other
+ * pages too: `ownRecord` is the heading and the body of the record that bears one of the page's titles.
+ */
+export function buildNodes(data: unknown, pageTitles: string[], maxChars: number) {
   let ownRecord: Node[] | undefined;
   const seen = new Set<string>();
   let left = maxChars;
@@ -40,7 +43,7 @@ function build(data: unknown, pageTitle: string, maxChars: number): { nodes: Nod
     // A description in plain text is a summary, which would pass for the page and keep it from being rendered.
     if (!isHtml(text) && (SUMMARY_KEY.test(key) || (text.length < MIN_PROSE_CHARS && !inList))) return [];
     seen.add(text);
-    return isProse(text) ? proseNodes(text) : [];
+    return proseNodes(text);
   }
 
   function fromChildren(children: unknown, depth: number): Node[] {
@@ -70,7 +73,7 @@ function build(data: unknown, pageTitle: string, maxChars: number): { nodes: Nod
     const title = isFields(named) ? named.rendered : named;
     if (nodes.length === 0 || typeof title !== 'string' || title.length > MAX_TITLE_CHARS) return nodes;
     const record = [createElement('h2', {}, [createText(title)]), ...nodes];
-    const bearsPageTitle = title.length * 2 > pageTitle.length && pageTitle.includes(title);
+    const bearsPageTitle = pageTitles.some((own) => title.length * 2 > own.length && own.includes(title));
     const isBody = () => nodes.length >= MIN_RECORD_BLOCKS || nodes.map(textOf).join('').length >= MIN_RECORD_CHARS;
     if (bearsPageTitle && isBody()) ownRecord = record;
     return record;
@@ -84,17 +87,5 @@ function build(data: unknown, pageTitle: string, maxChars: number): { nodes: Nod
     return isFields(value) ? fromFields(value, depth, key) : [];
   }
 
-  const nodes = fromValue(data, '', 0);
-  return { nodes, ownRecord };
-}
-
-/** Data often holds other pages too, so if one record bears the page's title and has a body, that alone is used. */
-export function buildNodes(data: unknown, pageTitle: string, maxChars: number): Node[] {
-  const { nodes, ownRecord } = build(data, pageTitle, maxChars);
-  return ownRecord ?? nodes;
-}
-
-/** The body of the record that bears the page's title, if there is one. */
-export function ownRecordNodes(data: unknown, pageTitle: string, maxChars: number): Node[] {
-  return build(data, pageTitle, maxChars).ownRecord?.slice(1) ?? [];
+  return { all: fromValue(data, '', 0), ownRecord };
 }

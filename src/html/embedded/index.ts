@@ -1,19 +1,28 @@
-import { append, createElement, type Element } from '../../tree/nodes.js';
-import { find, named } from '../../tree/search.js';
+import { become } from '../../tree/edit.js';
+import { append, createElement, type Element, type Node, textOf } from '../../tree/nodes.js';
+import { find, findAncestor, hasText, named } from '../../tree/search.js';
+import { squash } from '../metadata/text.js';
 import { RENDER_ADVICE } from '../obstacles/advice.js';
 import { isPlaceholder, ownText } from '../obstacles/own-text.js';
+import type { ParsedPage } from '../parse.js';
+import { textsOf } from '../widgets/elements.js';
 import { buildNodes } from './build.js';
-import { completeArticle, titleOf } from './partial.js';
 import { embeddedData } from './sources.js';
 
-/** A body with more text of its own than this is the page. */
-const MAX_BODY_CHARS = 150;
+/** Less text than this is more likely a notice than a body, on the page or in data that is not known to be content. */
+const MIN_BODY_CHARS = 150;
 /** Up to this much may be only a summary and some notices, around a body that a script fills in. */
 const MAX_PARTIAL_CHARS = 1500;
-/** Less than this, in data that is not known to be content, is more likely a notice than the page. */
-const MIN_POSSIBLE_CHARS = 150;
+const MAX_TITLE_CHARS = 300;
+const MAX_PAGE_LETTERS = 100_000;
+const [PROBES, PROBE_LETTERS] = [12, 24];
+/** The page may show the first paragraphs as its summary. */
+const MAX_SHOWN_BLOCKS = 8;
 
 const WARNING = `The page leaves its text to JavaScript, so that was rebuilt from data embedded in it, and parts may be missing or out of place. ${RENDER_ADVICE}`;
+
+type Data = ReturnType<typeof embeddedData>;
+type Build = (data: unknown) => ReturnType<typeof buildNodes>;
 
 function dropPlaceholders(element: Element): void {
   if (element.name === 'script') return;
@@ -21,30 +30,76 @@ function dropPlaceholders(element: Element): void {
   for (const child of element.children) if (child.type === 'element') dropPlaceholders(child);
 }
 
-/** Fills a nearly empty body from the page's JSON-LD or framework data, running no script. Gives its warnings. */
-export function recoverEmbeddedContent(root: Element, html: string): string[] {
-  const shown = ownText(root, MAX_PARTIAL_CHARS).text;
-  if (shown.length > MAX_PARTIAL_CHARS) return [];
-  if (shown.length > MAX_BODY_CHARS) return completeArticle(root, shown, html.length) ? [WARNING] : [];
-
-  const pageTitle = titleOf(root, 'title');
-  const { certain, possible } = embeddedData(root);
-  const candidates = [...certain, ...possible].flatMap((data, index) => {
-    const article = createElement('article', {}, buildNodes(data, pageTitle, html.length));
-    const { text } = ownText(article, html.length);
-    const isCertain = index < certain.length;
-    const isEnough = text.length > Math.max(shown.length * 2, isCertain ? 0 : MIN_POSSIBLE_CHARS);
+/** Gives a nearly empty page the fullest of its sources. */
+function fillEmpty(body: Element, shown: string, { topics, articles, flight, state }: Data, build: Build): boolean {
+  let [best, most]: [Element | undefined, number] = [undefined, 0];
+  for (const source of [topics, articles, flight, state]) {
+    const { all, ownRecord } = build(source);
+    const article = createElement('article', {}, ownRecord ?? all);
+    const { length } = ownText(article, Number.POSITIVE_INFINITY).text;
+    const isCertain = source === topics || source === articles;
     // An articleBody has lost its headings, links and code, so a source of like length that has them is better.
-    return isEnough ? [{ article, score: text.length * (isCertain ? 0.8 : 1) }] : [];
-  });
-  const article = candidates.sort((a, b) => b.score - a.score)[0]?.article;
-  if (!article) return [];
-
-  const body = find(root, named('body')) ?? root;
-  const [first] = article.children;
-  const hasTitle = [body, article].some((part) => find(part, named('h1')));
+    const score = length * (isCertain ? 0.8 : 1);
+    if (score > most && length > Math.max(shown.length * 2, isCertain ? 0 : MIN_BODY_CHARS))
+      [best, most] = [article, score];
+  }
+  if (!best) return false;
+  const [first] = best.children;
+  const hasTitle = [body, best].some((part) => find(part, named('h1')));
   if (first?.type === 'element' && first.name === 'h2' && !hasTitle) first.name = 'h1';
   dropPlaceholders(body);
-  append(body, article);
-  return [WARNING];
+  append(body, best);
+  return true;
+}
+
+/** Where the body belongs: in the empty element that awaits it, or else after what the article shows. */
+function findSlot(body: Element): Element {
+  const heading = find(body, named('h1'));
+  const isLandmark = named('article', 'main');
+  const scope = (heading && findAncestor(heading, isLandmark)) ?? find(body, isLandmark) ?? body;
+  const isSlot = ({ name, attributes: { id, class: classes, 'aria-busy': busy }, children }: Element) =>
+    /^(?:div|section|article)$/.test(name) &&
+    children.every((child) => child.type === 'text' && (!hasText(child) || isPlaceholder(child.value))) &&
+    (busy === 'true' || /body|content|article|story|skeleton/i.test(`${id} ${classes}`));
+  const slot = find(scope, isSlot);
+  if (slot) become(slot, 'div', []);
+  return slot ?? scope;
+}
+
+/** Adds the body to a page that shows little more than its headline, from data that is surely this page's article. */
+function completePartial(
+  body: Element,
+  shown: string,
+  { topics, articles, flight, state }: Data,
+  build: Build,
+): boolean {
+  const records = [flight, state, topics, articles].map((source) => build(source).ownRecord?.slice(1) ?? []);
+  // An articleBody need not repeat the headline, if it is the only one.
+  if (articles.length === 1) records.push(build({ articleBody: articles[0]?.articleBody }).all);
+  const wordsOf = (nodes: Node[]) => nodes.map(textOf).join('');
+  const nodes = records.find((record) => wordsOf(record).length >= Math.max(MIN_BODY_CHARS, shown.length / 2));
+  if (!nodes) return false;
+  const onPage = squash(textsOf(body, named('script', 'style', 'template')).join('')).slice(0, MAX_PAGE_LETTERS);
+  // Data may leave out or reword a part, so a body that the page has is known by its stretches, not as a whole.
+  const letters = squash(wordsOf(nodes));
+  const probes = Array.from({ length: PROBES }, (_, i) =>
+    letters.slice((i * letters.length) / PROBES).slice(0, PROBE_LETTERS),
+  );
+  if (probes.filter((probe) => onPage.includes(probe)).length >= PROBES / 2) return false;
+  const slot = findSlot(body);
+  nodes.forEach((node, i) => {
+    if (i >= MAX_SHOWN_BLOCKS || !hasText(node) || !onPage.includes(squash(textOf(node)))) append(slot, node);
+  });
+  return true;
+}
+
+/** Fills a page that lacks its body from JSON-LD or framework data, running no script. Gives its warnings. */
+export function recoverEmbeddedContent({ body, index }: ParsedPage, maxChars: number): string[] {
+  const shown = ownText(body, MAX_PARTIAL_CHARS).text;
+  if (shown.length > MAX_PARTIAL_CHARS) return [];
+  const titles = ['h1', 'title']
+    .flatMap((tag) => index.byTag(tag).slice(0, 1))
+    .map((title) => textOf(title).trim().slice(0, MAX_TITLE_CHARS));
+  const fill = shown.length > MIN_BODY_CHARS ? completePartial : fillEmpty;
+  return fill(body, shown, embeddedData(index), (data) => buildNodes(data, titles, maxChars)) ? [WARNING] : [];
 }

@@ -1,8 +1,7 @@
 import { createRequire } from 'node:module';
 import { decodeHTML } from 'entities/decode';
 import { createElement, createText, type Node } from '../../tree/nodes.js';
-import { find, named } from '../../tree/search.js';
-import { parseHtml } from '../parse.js';
+import { parsePage } from '../parse.js';
 
 const BLOCK_END = /<\/(?:p|div|h[1-6]|li|pre|table|blockquote|section)>/i;
 const INLINE_MARKUP = /<\/(?:a|b|i|em|strong|span|code)>|<br\s?\/?>/i;
@@ -12,18 +11,13 @@ const CODE = /=>|\bfunction\s?\(|[;}]\s?[}\n]|\{"|":/g;
 
 export const isHtml = (text: string) => BLOCK_END.test(text) && !text.includes('```');
 
-/** Whether a string is writing, as opposed to an id, a URL, compiled code or more data. */
-export function isProse(text: string): boolean {
-  if (isHtml(text) || MARKDOWN.test(text)) return true;
-  const start = text.slice(0, 1000);
+/** Whether plain text is writing, as opposed to an id, a URL, compiled code or more data. */
+function isProse(start: string): boolean {
   const breaks = start.match(/[ \u3000-\u9fff\u0e00-\u0e7f]/g)?.length ?? 0;
   return breaks * 15 > start.length && (start.match(CODE)?.length ?? 0) < 2;
 }
 
-export function htmlNodes(html: string): Node[] {
-  const root = parseHtml(html);
-  return (find(root, named('body'), 2) ?? root).children;
-}
+export const htmlNodes = (html: string): Node[] => parsePage(html).body.children;
 
 /** The nodes for a string of HTML, Markdown or plain text. */
 export function proseNodes(text: string): Node[] {
@@ -33,6 +27,7 @@ export function proseNodes(text: string): Node[] {
     const MarkdownIt = createRequire(import.meta.url)('markdown-it');
     return htmlNodes(new MarkdownIt({ html: true }).render(text.replace(FRONT_MATTER, '')));
   }
+  if (!isProse(text.slice(0, 1000))) return [];
   if (INLINE_MARKUP.test(text)) return [createElement('p', {}, htmlNodes(text))];
   return text.split(/\n+/).map((line) => createElement('p', {}, [createText(decodeHTML(line))]));
 }

@@ -3,23 +3,24 @@ import { createElement, createText, type Node } from '../../tree/nodes.js';
 import { MAX_DEPTH } from './flat-data.js';
 import { type Fields, isFields } from './literals.js';
 
-const TAGS: [RegExp, string][] = [
-  [/^(?:paragraph|p|normal)$/, 'p'],
-  [/^(?:listitem|li)$/, 'li'],
-  [/^(?:orderedlist|numberedlist|ol)$/, 'ol'],
-  [/^(?:(?:unordered|bullet|bulleted)?list|ul)$/, 'ul'],
-  [/^(?:blockquote|quote)$/, 'blockquote'],
-  [/^(?:codeblock|pre)$/, 'pre'],
-  [/^(?:hyperlink|link|a)$/, 'a'],
-  [/^table$/, 'table'],
-  [/^(?:tablerow|tr)$/, 'tr'],
-  [/^(?:tableheader(?:cell)?|th)$/, 'th'],
-  [/^(?:tablecell|td)$/, 'td'],
-  [/^(?:hardbreak|linebreak|br)$/, 'br'],
-  [/^(?:bold|strong|b)$/, 'strong'],
-  [/^(?:italic|em|i)$/, 'em'],
-  [/^code$/, 'code'],
-];
+/** Each tag, and its other names in lower case. */
+const TAGS = Object.entries({
+  p: 'paragraph normal',
+  li: 'listitem',
+  ol: 'orderedlist numberedlist',
+  ul: 'list unorderedlist bulletlist bulletedlist',
+  blockquote: 'quote',
+  pre: 'codeblock',
+  a: 'hyperlink link',
+  table: '',
+  tr: 'tablerow',
+  th: 'tableheader tableheadercell',
+  td: 'tablecell',
+  br: 'hardbreak linebreak',
+  strong: 'bold b',
+  em: 'italic i',
+  code: '',
+}).map(([tag, names]) => [tag, ...(names.match(/\w+/g) ?? [])]);
 
 const firstString = (...values: unknown[]) => values.find((value) => typeof value === 'string');
 const childrenOf = (node: Fields) => [node.content, node.children].find(Array.isArray) as unknown[] | undefined;
@@ -29,27 +30,19 @@ function tagOf(node: Fields): string | undefined {
   const kind = firstString(node.nodeType, node.type, node.style, node.tag)?.slice(0, 30) ?? '';
   const name = kind.toLowerCase().replace(/[-_]/g, '');
   const [heading, digit] = /^(?:heading|h(?=\d))([1-6])?$/.exec(name) ?? [];
-  if (!heading) return TAGS.find(([pattern]) => pattern.test(name))?.[1];
+  if (!heading) return TAGS.find((names) => names.includes(name))?.[0];
   const { level, tag } = detailsOf(node);
-  return `h${digit ?? (typeof level === 'number' ? Math.min(Math.max(Math.trunc(level), 1), 6) : (/[1-6]/.exec(firstString(tag) ?? '')?.[0] ?? 2))}`;
+  const rank = typeof level === 'number' ? `${level}` : firstString(tag);
+  return `h${digit ?? rank?.match(/[1-6]/)?.[0] ?? 2}`;
 }
 
 export const isRichBlock = (node: Fields) =>
   childrenOf(node) !== undefined && /^(?:p|h\d|[ou]l|blockquote|pre|table)$/.test(tagOf(node) ?? '');
 
-function linkAttributes(node: Fields) {
+function wrap(nodes: Node[], node: Fields): Node[] {
+  const tag = tagOf(node);
   const { uri, href, url } = detailsOf(node);
-  return { href: firstString(uri, href, url) };
-}
-
-function marked(text: string, marks: unknown): Node {
-  let node: Node = createText(text);
-  for (const mark of Array.isArray(marks) ? marks.slice(0, 4) : []) {
-    const fields = isFields(mark) ? mark : { type: mark };
-    const tag = tagOf(fields);
-    if (tag) node = createElement(tag, tag === 'a' ? linkAttributes(fields) : {}, [node]);
-  }
-  return node;
+  return tag ? [createElement(tag, tag === 'a' ? { href: firstString(uri, href, url) } : {}, nodes)] : nodes;
 }
 
 /** `spend` is told each text's length, and says whether it may still be used. */
@@ -57,10 +50,14 @@ export function richNodes(node: unknown, spend: (chars: number) => boolean, dept
   if (!isFields(node) || depth > MAX_DEPTH) return [];
   const children = childrenOf(node);
   const text = children ? undefined : firstString(node.text, node.value);
-  if (text !== undefined) return spend(text.length) ? [marked(text, node.marks)] : [];
+  if (text !== undefined) {
+    const marks = [node.marks]
+      .flat()
+      .slice(0, 4)
+      .map((mark) => (isFields(mark) ? mark : { type: mark }));
+    return spend(text.length) ? marks.reduce<Node[]>(wrap, [createText(text)]) : [];
+  }
   const nodes = (children ?? []).flatMap((child) => richNodes(child, spend, depth + 1));
-  const tag = tagOf(node);
   // Sanity has no lists, only blocks that say they are items.
-  if (node.listItem) return [createElement('ul', {}, [createElement('li', {}, nodes)])];
-  return tag ? [createElement(tag, tag === 'a' ? linkAttributes(node) : {}, nodes)] : nodes;
+  return node.listItem ? [createElement('ul', {}, [createElement('li', {}, nodes)])] : wrap(nodes, node);
 }

@@ -1,5 +1,6 @@
-import { type Element, textOf } from '../../tree/nodes.js';
-import { findOutermost } from '../../tree/search.js';
+import { textOf } from '../../tree/nodes.js';
+import { entitiesIn } from '../metadata/json-ld.js';
+import type { PageIndex } from '../page-index.js';
 import { decodeFlight, unflatten } from './flat-data.js';
 import { type Fields, isFields, literalsAfter, parseJson, stringFields } from './literals.js';
 
@@ -27,46 +28,37 @@ function forumTopics(preload: unknown): Fields[] {
   });
 }
 
-/** A JSON-LD graph's articles alone: the rest of it describes the site. */
-function articles(data: unknown): Fields[] {
-  const things = [data]
-    .flat()
-    .flatMap((item) => (isFields(item) ? [item, item['@graph'], item.mainEntity].flat() : []));
-  return things
-    .filter(isFields)
-    .filter((thing) => typeof thing.articleBody === 'string' && !TEASER_END.test(thing.articleBody.slice(-9)))
-    .map((thing) => ({ title: thing.headline, articleBody: thing.articleBody }));
-}
-
 function assignedState(script: string): unknown {
   const values = literalsAfter(script, STATE_ASSIGNMENT).map(orParsed);
   return values.includes(undefined) ? stringFields(script) : [...values, ...literalsAfter(script, DATA_ASSIGNMENT)];
 }
 
-/** The data that a page carries, by source: first what is certain to be its content, last what may be. */
-export function embeddedData(root: Element): { certain: unknown[]; possible: unknown[] } {
-  const carriers = findOutermost(root, ({ name, attributes }) => name === 'script' || 'data-preloaded' in attributes);
-  const linked: unknown[] = [];
-  const topics: unknown[] = [];
+/** The data that a page carries. Its `topics` and `articles` are certain to be content, and the rest may be. */
+export function embeddedData(index: PageIndex) {
+  const scripts = index.byTag('script');
+  const preloads = index.byAttribute('data-preloaded').map(({ attributes }) => attributes['data-preloaded'] ?? '');
   const state: unknown[] = [];
-  let flight = '';
-  let turboStream = '';
-
-  for (const carrier of carriers) {
-    const { id, type = '', 'data-preloaded': preload } = carrier.attributes;
-    const text = preload ?? textOf(carrier);
-    if (preload !== undefined || id === 'data-preloaded') topics.push(forumTopics(parseJson(text)));
-    else if (type.includes('ld+json')) linked.push(articles(parseJson(text)));
+  let [flight, turboStream] = ['', ''];
+  for (const script of scripts) {
+    const { id, type = '' } = script.attributes;
+    if (type.includes('ld+json')) continue;
+    const text = textOf(script);
+    if (id === 'data-preloaded') preloads.push(text);
     else if (id === '__NUXT_DATA__') state.push(unflatten(parseJson(text)));
     else if (type.includes('json')) state.push(parseJson(text));
-    else {
-      for (const chunk of literalsAfter(text, FLIGHT_CHUNK)) {
-        if (Array.isArray(chunk) && chunk[0] === 1 && typeof chunk[1] === 'string') flight += chunk[1];
+    else if (text.includes('__next_f')) {
+      for (const [kind, chunk] of literalsAfter(text, FLIGHT_CHUNK).filter(Array.isArray)) {
+        if (kind === 1 && typeof chunk === 'string') flight += chunk;
       }
+    } else {
       turboStream += literalsAfter(text, TURBO_STREAM_CHUNK).join('');
-      if (!text.includes('__next_f')) state.push(assignedState(text));
+      state.push(assignedState(text));
     }
   }
   state.push(unflatten(parseJson(turboStream.split('\n', 1)[0] as string)));
-  return { certain: [topics, linked], possible: [decodeFlight(flight), state] };
+  // The rest of a JSON-LD graph describes the site.
+  const articles = entitiesIn(scripts).flatMap(({ headline, articleBody }) =>
+    typeof articleBody === 'string' && !TEASER_END.test(articleBody.slice(-9)) ? { headline, articleBody } : [],
+  );
+  return { topics: preloads.map(parseJson).flatMap(forumTopics), articles, flight: decodeFlight(flight), state };
 }

@@ -13,23 +13,15 @@ const FORMATS = [
 ];
 
 /** The first date in a line, as ISO 8601. Its time and zone stay as the page gave them. */
-export function toIsoDate(line: string | undefined): string | undefined {
-  for (const format of FORMATS) {
-    const match = line?.match(format);
-    if (!line || !match?.groups) continue;
-    const { year, month = '', day } = match.groups;
-    const date = new Date(
-      Date.UTC(Number(year), (Number(month) || MONTHS.indexOf(month.toLowerCase()) + 1) - 1, Number(day)),
-    );
+export function toIsoDate(line = ''): string | undefined {
+  for (const format of line ? FORMATS : []) {
+    const match = format.exec(line);
+    if (!match) continue;
+    const { year = '', month = '', day = '' } = match.groups ?? {};
+    const date = new Date(Date.UTC(+year, +month ? +month - 1 : MONTHS.indexOf(month.toLowerCase()), +day));
     // Publishing systems write the years 1 and 1970 for "no date".
-    if (
-      Number(year) < 1000 ||
-      date.getTime() === 0 ||
-      date.getUTCDate() !== Number(day) ||
-      date.getUTCFullYear() !== Number(year)
-    )
-      continue;
-    const [, time, zone = ''] = TIME.exec(line.slice((match.index ?? 0) + match[0].length)) ?? [];
+    if (+year < 1000 || date.getTime() === 0 || date.getUTCDate() !== +day || date.getUTCFullYear() !== +year) continue;
+    const [, time, zone = ''] = TIME.exec(line.slice(match.index + match[0].length)) ?? [];
     const offset = zone.replace('UTC', 'Z').replace(/(\d\d)(\d\d)/, '$1:$2');
     return date.toISOString().slice(0, 10) + (time ? `T${time}${offset}` : '');
   }

@@ -8,15 +8,27 @@ const PERMALINK = /^\s*[#¶§🔗]\s*$/u;
 // Joiners stay, because Persian words and emoji are spelled with them.
 const INVISIBLE = /(?!\u200c|\u200d|\ufe0f)[\p{Cc}\p{Cs}\p{Default_Ignorable_Code_Point}]/gu;
 
+export function firstOf<T>(values: readonly T[], read: (value: T) => string | undefined): string | undefined {
+  for (const value of values) {
+    const result = read(value);
+    if (result) return result;
+  }
+  return undefined;
+}
+
+/** Letters and digits alone, for comparing texts. */
+export const squash = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
+
 /** One line of visible text, of bounded length. */
 export function toLine(text: string | undefined): string | undefined {
+  if (!text) return undefined;
   const line = text
-    ?.replace(/[\s\x85]+/g, ' ')
+    .replace(/[\s\x85]+/g, ' ')
     .slice(0, LONGEST_LINE * 8)
     .replace(INVISIBLE, '')
     .replace(/ +/g, ' ')
     .trim();
-  if (!line || line.length <= LONGEST_LINE) return line || undefined;
+  if (line.length <= LONGEST_LINE) return line || undefined;
   return `${line.slice(0, LONGEST_LINE - 1).replace(INVISIBLE, '')}…`;
 }
 

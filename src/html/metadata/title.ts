@@ -1,6 +1,6 @@
-const SEPARATOR = / [|\-–—·•»/]+ | :: |[|｜]/g;
+import { squash } from './text.js';
 
-const squash = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
+const SEPARATOR = / [|\-–—·•»/]+ | :: |[|｜]/g;
 
 function withoutSite(title: string, sites: readonly string[]): string {
   const isSite = (part: string) => sites.some((site) => site.length > 2 && squash(part).includes(site));

@@ -5,9 +5,6 @@ export const UNFILLED_MARK = 'A script fills this part of the page.';
 /** Ends each warning about what a page's scripts would show. */
 export const RENDER_ADVICE = 'To get what is missing, read the page with render "always".';
 
-export const unfilledWarnings = (markdown: string): string[] =>
-  markdown.includes(`<!-- ${UNFILLED_MARK}`) ? [`A comment marks where a script adds content. ${RENDER_ADVICE}`] : [];
-
 /** For a page that was rendered already, or cannot be. */
 export function replaceRenderAdvice(document: Document, advice: string): void {
   document.warnings = document.warnings.map((warning) => warning.replace(RENDER_ADVICE, advice));

@@ -27,9 +27,10 @@ const CHALLENGE_WORDS = /verif|check|browser|captcha|\b(?:ro)?bots?\b|human|bloc
 
 /** For a short page with status 200, where one sign is not enough: its words must agree. */
 export function isChallenge(html: string, titles: string[], text: string): boolean {
-  const hasSign =
-    hasChallengeMarkup(html) || (titles.some(isChallengeTitle) && /<(?:script|form|iframe)\b/i.test(html));
-  if (hasSign) return text === '' || CHALLENGE_WORDS.test(text);
+  // The words come first, as the markup may run to megabytes.
+  const mayBeOne = text === '' || CHALLENGE_WORDS.test(text);
+  if (mayBeOne && titles.some(isChallengeTitle) && /<(?:script|form|iframe)\b/i.test(html)) return true;
+  if (mayBeOne && hasChallengeMarkup(html)) return true;
   // A contact form has a captcha too, but also a place to write.
   return CHALLENGE_DEMAND.test(`${titles} ${text}`) && CAPTCHA_WIDGET.test(html) && !/<textarea\b/i.test(html);
 }

@@ -1,9 +1,8 @@
 import type { Element } from '../../tree/nodes.js';
 import { namesOf } from '../../tree/tags.js';
 
-const UNSEEN = namesOf('head title script style template svg select textarea');
-/** What a shell has around its empty middle. */
-const FRAME = namesOf('nav footer button h1');
+/** What is not shown, and what a shell has around its empty middle. */
+const NOT_OWN = namesOf('head title script style template svg select textarea nav footer button h1');
 /** A shell has a few links too. With more than this, the page is an index, and they are its content. */
 const FRAME_LINK_CHARS = 300;
 const MAX_PLACEHOLDER_CHARS = 300;
@@ -30,7 +29,7 @@ export function ownText(root: Element, enough: number): { text: string; isLoadin
     for (const child of element.children) {
       if (text.length > enough + 1) return;
       if (child.type === 'element') {
-        if (!UNSEEN.has(child.name) && !FRAME.has(child.name)) visit(child, inLink || child.name === 'a');
+        if (!NOT_OWN.has(child.name)) visit(child, inLink || child.name === 'a');
         continue;
       }
       const words = child.value.trim();
