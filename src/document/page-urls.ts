@@ -55,11 +55,4 @@ export function isLaterPage(from: URL, to: URL): boolean {
   return keepsQuery && pathAdvances(fromPath, toPath);
 }
 
-/** Whether the addresses differ in one number alone, which is `page` in the second. */
-export function differsByNumber(from: URL, to: URL, page: number): boolean {
-  const [before = [], after = []] = [from, to].map((url) => `${url.host}${pathOf(url)}`.split(/(\d+)/));
-  const changed = after.filter((piece, index) => piece !== before[index]);
-  return before.length === after.length && changed.length === 1 && Number(changed[0]) === page;
-}
-
 export const isSideMatter = (name: string) => SIDE_MATTER.test(name);

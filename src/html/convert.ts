@@ -2,8 +2,7 @@ import type { Conversion, ConversionOptions } from '../document/types.js';
 import { writeMarkdown } from '../markdown/write.js';
 import { extractArticle } from './extract/index.js';
 import type { Model } from './extract/model.js';
-import { unfilledWarnings } from './obstacles/advice.js';
-import { findObstacle } from './obstacles/index.js';
+import { findObstacle, findUnfilled } from './obstacles/index.js';
 import { readPage } from './page.js';
 import { linksIn } from './page-links.js';
 
@@ -23,13 +22,13 @@ export function convertHtmlPage(
 ): Conversion {
   const deadline = performance.now() + SHARE_BEFORE_WRITING * timeBudgetMs;
   const page = readPage(html, url, options);
-  const { root, body, metadata, baseUrl, continuation, survey, thread, warnings } = page;
+  const { body, metadata, baseUrl, continuation, survey, thread, warnings } = page;
   const isSelected = Boolean(options.selector?.trim());
   const wantsArticle = options.mode === 'article' && !isSelected;
   const extracts = wantsArticle && performance.now() < deadline;
   if (wantsArticle && !extracts) warnings.push(OUT_OF_TIME);
   const pageLinks = extracts && options.links === 'list' ? linksIn(body) : undefined;
-  if (extracts) warnings.push(...extractArticle(page, model));
+  const doubts = extracts ? extractArticle(page, model) : [];
   if (thread) warnings.push(...thread.rewrite(!extracts));
   const { links, images } = options;
   const written = writeMarkdown(
@@ -39,9 +38,10 @@ export function convertHtmlPage(
   );
   const { markdown } = written;
   if (markdown === '') warnings.push('The page has no readable content.');
-  warnings.push(...unfilledWarnings(markdown));
+  const unfilled = findUnfilled(page, markdown);
+  warnings.push(...(unfilled ? [unfilled] : []), ...doubts);
   // What a selector picked is short because it was asked to be.
-  const obstacle = isSelected && markdown !== '' ? undefined : findObstacle({ root, html, metadata, markdown });
+  const obstacle = isSelected && markdown !== '' ? undefined : findObstacle(page, html, markdown);
   return {
     document: { ...written, metadata, source: 'html', warnings, ...(continuation && { continuation }) },
     ...(obstacle && { obstacle }),

@@ -31,7 +31,7 @@ export function preparePage(
 ): PreparedPage {
   const page = parsePage(html, options.isXhtml);
   assemble(page);
-  const warnings = recoverEmbeddedContent(page.root, html);
+  const warnings = recoverEmbeddedContent(page, html.length);
   if (warnings.length > 0) page.index = new PageIndex(page.root);
   const baseUrl = findBaseUrl(page, url);
   const metadata = readMetadata(page.index, baseUrl);
