@@ -3,127 +3,102 @@ import { unescape as percentDecode } from 'node:querystring';
 import AdmZip from 'adm-zip';
 import { decodeBuffer } from 'encoding-sniffer';
 import { quote } from '../text/quote.js';
-import type { Element } from '../tree/nodes.js';
 import { broken, encrypted, tooLarge } from './errors.js';
-import { type Drawn, element, type Picture, type Reading } from './reading.js';
-import { childrenOf, parseXml, type Streamed } from './xml.js';
+import type { Drawn, Reading } from './reading.js';
+import { attributesOfAll, element, parseXml, type Streamed } from './xml.js';
 
 const MB = 2 ** 20;
 const MAX_PARTS = 50_000;
 /** Real XML deflates by up to about 100 to 1. Small parts are harmless at any ratio. */
 const SUSPECT = { bytes: 16 * MB, ratio: 300 };
 
-export const resolvePart = (from: string, reference: string): string =>
-  posix.resolve('/', posix.dirname(from), percentDecode(reference)).slice(1);
+/** A part of a ZIP file, whose names ignore case, or an outside address. Without a name, it is the whole file. */
+export class Part {
+  readonly name: string;
+  readonly reading: Reading;
+  private readonly entries: Map<string, AdmZip.IZipEntry>;
+  private listed: Map<string | undefined, { kind: string; target: Part }> | undefined;
 
-/** What a file and those within it may still inflate to. */
-export class Allowance {
-  private readonly limitMb: number;
-  private used = 0;
-
-  constructor(limitMb: number) {
-    this.limitMb = limitMb;
-  }
-
-  spend({ size, compressedSize }: AdmZip.IZipEntry['header']): void {
-    this.used += size;
-    if (size > SUSPECT.bytes && size > compressedSize * SUSPECT.ratio) {
-      throw tooLarge(
-        `has a part that inflates to ${Math.round(size / MB)} MB, over ${SUSPECT.ratio} times its size, as a zip bomb does`,
-      );
-    }
-    if (this.used > this.limitMb * MB) {
-      throw tooLarge(
-        `inflates past the limit of ${this.limitMb} MB, a quarter of TRANSFORM_WORKER_MAX_OLD_GENERATION_MB`,
-      );
-    }
-  }
-}
-
-/** The parts of a ZIP file, whose names ignore case. All inflating happens here. */
-export class Archive {
-  private readonly entries = new Map<string, AdmZip.IZipEntry>();
-  private readonly reading: Reading;
-
-  constructor(bytes: Buffer, reading: Reading) {
+  constructor(name: string, entries: Part['entries'], reading: Reading) {
+    this.name = name;
+    this.entries = entries;
     this.reading = reading;
-    for (const entry of entriesOf(bytes)) {
-      if (entry.header.flags & 1) throw encrypted();
-      this.entries.set(entry.entryName.replaceAll('\\', '/').replace(/^\//, '').toLowerCase(), entry);
-    }
   }
 
-  has(name: string): boolean {
-    return this.entries.has(name.toLowerCase());
+  get exists(): boolean {
+    return this.entries.has(this.name.toLowerCase());
   }
 
-  bytes(name = ''): Buffer | undefined {
-    const entry = this.entries.get(name.toLowerCase());
+  /** By a URL, which may be relative to this part. */
+  at(reference = '', isAddress = /^(?:https?:|$)/i.test(reference)): Part {
+    const path = posix.resolve('/', posix.dirname(this.name), percentDecode(reference)).slice(1);
+    return new Part(isAddress ? reference : path, this.entries, this.reading);
+  }
+
+  /** All inflating happens here. */
+  bytes(): Buffer | undefined {
+    const entry = this.entries.get(this.name.toLowerCase());
     if (!entry) return undefined;
-    this.reading.allowance.spend(entry.header);
+    const [{ size, compressedSize }, { inflated }] = [entry.header, this.reading];
+    const bomb = (how: string) => tooLarge(`has a part that inflates ${how}, as a zip bomb does`);
+    inflated.bytes += size;
+    if (size > SUSPECT.bytes && size > compressedSize * SUSPECT.ratio)
+      throw bomb(`to ${Math.round(size / MB)} MB, over ${SUSPECT.ratio} times its size`);
+    if (inflated.bytes > inflated.limitMb * MB) {
+      throw tooLarge(
+        `inflates past the limit of ${inflated.limitMb} MB, a quarter of TRANSFORM_WORKER_MAX_OLD_GENERATION_MB`,
+      );
+    }
     try {
       return entry.getData();
     } catch (cause) {
-      if (cause instanceof RangeError)
-        throw tooLarge('has a part that inflates past its declared size, as a zip bomb does', cause);
-      throw broken(`damaged in its part ${quote(name)}`, cause);
+      if (cause instanceof RangeError) throw bomb('past its declared size');
+      throw broken(`damaged in its part ${quote(this.name)}`, cause);
     }
   }
 
-  /** A picture by its part, or by an address on the web. */
-  picture(name: string, description?: string): Drawn {
-    if (/^https?:/i.test(name)) return element('img', [], { src: name, alt: description });
-    return { type: 'picture', description, read: this.reader(name) };
+  get reader() {
+    return this.exists ? () => this.bytes() : undefined;
   }
 
-  reader(name: string): Picture['read'] {
-    return this.has(name) ? () => this.bytes(name) : undefined;
+  picture(description?: string): Drawn {
+    if (/^https?:/i.test(this.name)) return element('img', [], { src: this.name, alt: description });
+    return { description, read: this.reader };
   }
 
-  text(name?: string): string {
-    const bytes = this.bytes(name);
-    return bytes ? decodeBuffer(bytes, { defaultEncoding: 'utf-8' }) : '';
+  text(): string {
+    return decodeBuffer(this.bytes() ?? Buffer.alloc(0), { defaultEncoding: 'utf-8' });
   }
 
-  /** A part's top element. */
-  xml(name = '', streamed?: Streamed): Element | undefined {
-    const { root, isCut } = parseXml(this.text(name), streamed);
-    if (isCut) this.reading.warnings.add(`The part ${quote(name)} is cut short, so its end is missing.`);
-    return childrenOf(root)[0];
-  }
-}
-
-/** A part of an Office Open XML package, or with no name, the package. */
-export class Part {
-  readonly archive: Archive;
-  readonly name: string;
-  /** By id. `kind` is the last word of the type, and `target` a part's name or an outside address. */
-  readonly relationships = new Map<string | undefined, { kind: string; target: string }>();
-
-  constructor(archive: Archive, name = '') {
-    this.archive = archive;
-    this.name = name;
-    const list = archive.xml(posix.join(posix.dirname(name), '_rels', `${posix.basename(name)}.rels`));
-    for (const { attributes } of childrenOf(list)) {
-      const { Id = '', Type = '', Target = '', TargetMode } = attributes;
-      const isAddress = TargetMode === 'External' || Target.startsWith('#');
-      this.relationships.set(Id, {
-        kind: posix.basename(Type),
-        target: isAddress ? Target : resolvePart(name, Target),
-      });
-    }
+  xml(streamed?: Streamed) {
+    const { top, isCut } = parseXml(this.text(), streamed);
+    if (isCut) this.reading.warnings.add(`The part ${quote(this.name)} is cut short, so its end is missing.`);
+    return top;
   }
 
-  target(id: string | undefined): string | undefined {
-    return this.relationships.get(id)?.target;
+  /** Office Open XML's, by id. `kind` is the last word of the type. */
+  get relationships() {
+    this.listed ??= new Map(
+      attributesOfAll(this.at(`_rels/${encodeURIComponent(posix.basename(this.name))}.rels`).xml(), 'Relationship').map(
+        ({ Id = '', Type = '', Target = '', TargetMode }) => [
+          Id,
+          { kind: posix.basename(Type), target: this.at(Target, TargetMode === 'External' || Target[0] === '#') },
+        ],
+      ),
+    );
+    return this.listed;
   }
 
-  related(kind: string): string[] {
-    return [...this.relationships.values()].flatMap((other) => (other.kind === kind ? other.target : []));
+  target(id: string | undefined): Part {
+    return this.relationships.get(id)?.target ?? this.at();
   }
 
-  relatedXml(kind: string): Element | undefined {
-    return this.archive.xml(this.related(kind)[0]);
+  related(...kinds: string[]): Part[] {
+    return [...this.relationships.values()].flatMap(({ kind, target }) => (kinds.includes(kind) ? target : []));
+  }
+
+  relatedXml(kind: string) {
+    return this.related(kind)[0]?.xml();
   }
 }
 
@@ -135,4 +110,11 @@ function entriesOf(bytes: Buffer): AdmZip.IZipEntry[] {
     throw broken('cut short or damaged: its ZIP directory, which comes last, cannot be read', cause);
   }
   throw tooLarge(`has over ${MAX_PARTS} parts`);
+}
+
+export function openArchive(bytes: Buffer, reading: Reading): Part {
+  const entries = entriesOf(bytes);
+  if (entries.some(({ header }) => header.flags & 1)) throw encrypted();
+  const nameOf = (entry: AdmZip.IZipEntry) => entry.entryName.replaceAll('\\', '/').replace(/^\//, '').toLowerCase();
+  return new Part('', new Map(entries.map((entry) => [nameOf(entry), entry])), reading);
 }

@@ -1,42 +1,37 @@
 import { texOfMathml } from '../html/widgets/math/mathml.js';
-import { createElement, createText, type Element, textOf } from '../tree/nodes.js';
-import { element } from './reading.js';
-import { all, child, childrenOf, flagIn, valueIn } from './xml.js';
+import { createText, type Element, textOf } from '../tree/nodes.js';
+import { all, child, childrenOf, element, flagIn, valueIn } from './xml.js';
 
 const FUNCTION = /^(?:(?:arc)?(?:sin|cos|tan)|(?:sin|cos|tan|cot)h?|sec|csc|log|ln|exp|lim|min|max|det|gcd)$/;
-const SIGNS = new Map(
-  Object.entries({
-    '−': '-',
-    '\\': '\\backslash ',
-    '^': '\\hat{}',
-    '∰': '\\oiiint ',
-    '~': '\\sim ',
-    '°': '{}^{\\circ}',
-    '‖': '\\|',
-    '⋃': '\\bigcup ',
-    '⋂': '\\bigcap ',
-    '⋀': '\\bigwedge ',
-    '⋁': '\\bigvee ',
-  }),
-);
-const ACCENTS = new Map(
-  Object.entries({
-    '\u0302': 'hat',
-    '\u0303': 'tilde',
-    '\u0304': 'bar',
-    '\u0305': 'bar',
-    '\u0307': 'dot',
-    '\u0308': 'ddot',
-    '\u20d7': 'vec',
-    '⏞': 'overbrace',
-    '⏟': 'underbrace',
-  }),
-);
+const SIGNS: Record<string, string> = {
+  '−': '-',
+  '\\': '\\backslash ',
+  '^': '\\hat{}',
+  '∰': '\\oiiint ',
+  '~': '\\sim ',
+  '°': '{}^{\\circ}',
+  '‖': '\\|',
+  '⋃': '\\bigcup ',
+  '⋂': '\\bigcap ',
+  '⋀': '\\bigwedge ',
+  '⋁': '\\bigvee ',
+};
+const ACCENTS: Record<string, string> = {
+  '\u0302': 'hat',
+  '\u0303': 'tilde',
+  '\u0304': 'bar',
+  '\u0305': 'bar',
+  '\u0307': 'dot',
+  '\u0308': 'ddot',
+  '\u20d7': 'vec',
+  '⏞': 'overbrace',
+  '⏟': 'underbrace',
+};
 const ALPHABETS = new Map(Object.entries({ 'double-struck': 'mathbb', script: 'mathcal', fraktur: 'mathfrak' }));
 
 function texOfSign(sign: string): string {
   if (/[{}%#$_]/.test(sign)) return `\\${sign}`;
-  return SIGNS.get(sign) ?? `${texOfMathml(element('math', [element('mo', sign)]))} `;
+  return SIGNS[sign] ?? `${texOfMathml(element('math', [element('mo', sign)]))} `;
 }
 
 const texOfText = (text: string) =>
@@ -88,7 +83,7 @@ function texOf(node: Element | undefined): string {
     case 'groupChr': {
       const sign = option('chr', node.name === 'acc' ? '\u0302' : '⏟');
       const side = node.name === 'acc' || option('pos') === 'top' ? 'over' : 'under';
-      return `\\${ACCENTS.get(sign) ?? `${side}set{${texOfText(sign)}}`}{${part('e')}}`;
+      return `\\${ACCENTS[sign.charAt(0)] ?? `${side}set{${texOfText(sign)}}`}{${part('e')}}`;
     }
     case 'bar':
       return `\\${option('pos') === 'top' ? 'over' : 'under'}line{${part('e')}}`;
@@ -106,7 +101,7 @@ function texOf(node: Element | undefined): string {
 }
 
 export const mathOf = (tex: string, isDisplay: boolean): Element =>
-  createElement('#math', isDisplay ? { display: '' } : {}, [createText(tex)]);
+  element('#math', [createText(tex)], isDisplay ? { display: '' } : {});
 
 /** The equations of an `oMath` or `oMathPara` element of Office Math, as TeX. */
 export const equationsOf = (math: Element): Element[] =>

@@ -1,32 +1,64 @@
-import { append, createElement, createText, type Element, type Node } from '../tree/nodes.js';
+import type { Node } from '../tree/nodes.js';
 import { checkDepth } from './errors.js';
-import { drawField, type Field, linkOf } from './fields.js';
 import { type Comment, EXCERPT_CHARS, onText } from './notes.js';
-import { type Block, type ParagraphStyle, writeBlocks } from './paragraphs.js';
-import { type Drawn, element, idOf, markPicture, type Reading } from './reading.js';
-import { isMonospaced, type RunStyle, styled, textAsDrawn } from './runs.js';
+import { type Block, type Paragraph, type ParagraphStyle, writeBlocks } from './paragraphs.js';
+import { type Drawn, markPicture, type Reading } from './reading.js';
+import { addressOf, idOf, isMonospaced, type RunStyle, textAsDrawn } from './runs.js';
+import { type WordRow, wordTable } from './tables.js';
+import { element } from './xml.js';
 
 const COMPARED = ['bold', 'italic', 'strike', 'shift', 'hidden', 'href'] as const;
 const MAX_OPEN_RANGES = 32;
 const HIDDEN_TEXT = 'Left out: text that is formatted as hidden. Pass mode "full" to read it.';
 
-/** Gathers running text, as every format's reader meets it, into paragraphs. */
+/** A field of Word's, in any of its formats: an instruction, and then the result that it last gave. */
+interface Field {
+  instruction: string;
+  isInResult?: boolean;
+  hasResult?: boolean;
+  href?: string;
+  /** A form's tick or chosen entry, which is stored apart from the text. */
+  answer?: string;
+}
+
+function linkOf(instruction: string): string | undefined {
+  const url = /^\s*HYPERLINK\s+(?:\\[hn]\s+)*(?:"([^"]*)"|([^\s\\]\S*))?/i.exec(instruction);
+  return url ? addressOf(url[1] ?? url[2], /\\l\s+"([^"]*)"/.exec(instruction)?.[1]) : undefined;
+}
+
+/** What Word draws for a field that stores no result. */
+function drawField({ instruction, answer }: Field): string {
+  const [, word = '', rest = ''] = /^\s*(\w+)\s*(.*)/s.exec(instruction) ?? [];
+  const name = word.toUpperCase();
+  if (name === 'SYMBOL')
+    return textAsDrawn(String.fromCharCode(Number(rest.split(/\s/)[0]) || 0xfffd), /\\f\s*"([^"]*)"/.exec(rest)?.[1]);
+  if (name === 'MACROBUTTON') return rest.replace(/^\S+\s*/, '');
+  if (name !== 'EQ') return answer ?? (name === 'FORMCHECKBOX' ? '(check box, state not saved)' : '');
+  const ruby = /\\s\\up ?\d+\(([^()]*)\)[,;]([^()]*)\)/.exec(rest);
+  return ruby ? `${ruby[2]}(${ruby[1]})` : rest.replace(/\\f\(([^(),;]*)[,;]([^()]*)\)/gi, '($1)/($2)');
+}
+
+const newParagraph = (): Paragraph => ({ type: 'paragraph', content: [], anchors: [] });
+
+/** Gathers running text, as every format's reader meets it, into paragraphs and tables. */
 export class Flow {
-  blocks: Block[] = [];
+  private readonly reading: Reading;
+  private blocks: Block[] = [];
+  private paragraph = newParagraph();
+  /** Blocks that follow the paragraph, such as a text box that is anchored in it. */
+  private readonly attached: Node[][] = [];
+  private readonly fields: Field[] = [];
   /** The start of the text that each open comment is on. */
   private readonly ranges = new Map<string | undefined, string>();
-  private readonly reading: Reading;
-  private readonly fields: Field[] = [];
-  private line = newLine();
-  /** Files split a run anywhere, so text waits until its style changes. */
-  private run: { text: string; style: RunStyle; isCode: boolean } | undefined;
+  /** DOC and RTF have no element for a table. A paragraph says how deep in tables it is, and a row's shape follows it. */
+  private readonly tables: { before: Block[]; rows: WordRow[]; cells: Node[][] }[] = [];
 
   constructor(reading: Reading) {
     this.reading = reading;
   }
 
   get isLineEmpty(): boolean {
-    return !this.run && !this.line.content.length;
+    return !this.paragraph.content.length;
   }
 
   get field(): Field | undefined {
@@ -35,49 +67,41 @@ export class Flow {
 
   text(given: string, givenStyle: RunStyle = {}): void {
     if (!given) return;
-    const field = this.field;
-    if (field && !field.isInResult) field.instruction += given;
-    else if (field) field.hasResult = true;
+    const { field } = this;
+    if (field?.isInResult) field.hasResult = true;
+    else if (field) field.instruction += given;
     if (this.isInInstruction) return;
     if (givenStyle.hidden && !this.reading.showsHidden) {
-      if (/\S/.test(given)) this.reading.warnings.add(HIDDEN_TEXT);
+      if (given.trim()) this.reading.warnings.add(HIDDEN_TEXT);
       return;
     }
-    const text = textAsDrawn(given, givenStyle.font);
-    const href = this.fields.findLast((open) => open.href)?.href;
-    const style = href ? { ...givenStyle, href } : givenStyle;
-    const isCode = isMonospaced(style.font);
-    for (const [id, range] of this.ranges) if (range.length <= EXCERPT_CHARS) this.ranges.set(id, range + text);
-    const { run } = this;
-    if (run?.isCode === isCode && COMPARED.every((key) => (run.style[key] || 0) === (style[key] || 0)))
-      run.text += text;
-    else {
-      this.endRun();
-      this.run = { text, style, isCode };
-    }
+    const style = { ...givenStyle, href: this.fields.findLast(({ href }) => href)?.href ?? givenStyle.href };
+    const text = textAsDrawn(given, style.font);
+    this.extendRanges(text);
+    // Files split a run anywhere.
+    const last = this.paragraph.content.at(-1);
+    const goesOn = last?.type === 'run' && COMPARED.every((key) => (last[key] || 0) === (style[key] || 0));
+    if (goesOn && isMonospaced(last.font) === isMonospaced(style.font)) last.text += text;
+    else this.paragraph.content.push({ ...style, type: 'run', text });
   }
 
   /** Something that stands in the line. */
   add(item: Drawn, { hidden, href }: RunStyle = {}): void {
     const isHidden = this.isInInstruction || (hidden && !this.reading.showsHidden);
-    const node = item.type === 'picture' ? markPicture(item, this.reading, isHidden) : item;
-    if (isHidden) return;
-    this.endRun();
-    this.line.objects.push(node);
-    this.line.content.push(href ? element('a', [node], { href }) : node);
+    const node = item.type ? item : markPicture(item, this.reading, isHidden);
+    if (!isHidden) this.paragraph.content.push(href ? element('a', [node], { href }) : node);
   }
 
   bookmark(name = ''): void {
-    this.line.anchors.push(createElement('span', { id: idOf(name) }));
+    this.paragraph.anchors.push(element('span', [], { id: idOf(name) }));
   }
 
-  /** Blocks that follow the paragraph, such as a text box that is anchored in it. */
   attach(blocks: Node[]): void {
-    for (const block of blocks) this.line.attached.push(block);
+    this.attached.push(blocks);
   }
 
   /** Finished blocks, such as a table. */
-  insert(blocks: Node[]): void {
+  insert(blocks: Block[]): void {
     for (const block of blocks) this.blocks.push(block);
   }
 
@@ -92,7 +116,7 @@ export class Flow {
   }
 
   beginField(answer?: string): void {
-    checkDepth(this.fields.push({ instruction: '', isInResult: false, answer }));
+    checkDepth(this.fields.push({ instruction: '', answer }));
   }
 
   beginResult(): void {
@@ -104,61 +128,49 @@ export class Flow {
     if (field && !field.hasResult) this.text(drawField(field), { ...style, font: undefined });
   }
 
-  endParagraph(style: ParagraphStyle = {}): void {
+  endParagraph(style: ParagraphStyle = {}, tableDepth = 0): void {
     // Only a condition runs on over paragraphs. Any other field that is left open would swallow the document.
     if (this.field && !this.field.isInResult && !/^\s*IF\b/i.test(this.field.instruction)) this.beginResult();
-    this.endRun();
-    for (const [id, range] of this.ranges) if (range.length <= EXCERPT_CHARS) this.ranges.set(id, `${range} `);
-    const { attached, ...line } = this.line;
-    this.blocks.push({ type: 'paragraph', ...line, ...style });
-    this.insert(attached);
-    this.line = newLine();
+    this.extendRanges(' ');
+    this.enterTables(tableDepth);
+    this.insert([{ ...style, ...this.paragraph }, ...this.attached.splice(0).flat()]);
+    this.paragraph = newParagraph();
   }
 
-  /** The blocks so far. */
-  take(): Node[] {
-    if (!this.isLineEmpty || this.line.attached.length) this.endParagraph();
-    return writeBlocks(this.blocks.splice(0));
+  endCell(): void {
+    this.tables.at(-1)?.cells.push(writeBlocks(this.blocks.splice(0)));
+  }
+
+  endRow(shape: Omit<WordRow, 'cells'>, tableDepth = this.tables.length): void {
+    this.enterTables(tableDepth);
+    const table = this.tables.at(-1);
+    table?.rows.push({ ...shape, cells: table.cells.splice(0) });
+  }
+
+  finish(): Node[] {
+    if (!this.isLineEmpty || this.attached.length) this.endParagraph();
+    this.enterTables(0);
+    return writeBlocks(this.blocks);
+  }
+
+  private enterTables(depth: number): void {
+    checkDepth(depth);
+    while (this.tables.length < depth) {
+      this.tables.push({ before: this.blocks, rows: [], cells: [] });
+      this.blocks = [];
+    }
+    for (const { before, rows, cells } of this.tables.splice(Math.max(depth, 0)).reverse()) {
+      const blocks = [...wordTable(rows), ...cells.flat(), ...this.blocks];
+      this.blocks = before;
+      this.insert(blocks);
+    }
   }
 
   private get isInInstruction(): boolean {
     return this.fields.some(({ isInResult }) => !isInResult);
   }
 
-  private endRun(): void {
-    if (!this.run) return;
-    const { line, run } = this;
-    const { style } = run;
-    const text = style.hidden ? ` (hidden: ${run.text.trim()}) ` : run.text;
-    this.run = undefined;
-    line.text += text;
-    if (/\S/.test(text) && (!run.isCode || style.strike || style.shift)) line.isListing = false;
-    const pieces = text.split(run.isCode ? /(\S(?:.*\S)?)|(?=\n)|(?<=\n)/ : /(?=\n)|(?<=\n)/).filter(Boolean);
-    const content = pieces.map((piece) => {
-      if (piece === '\n') return createElement('br');
-      if (!run.isCode || !/\S/.test(piece)) return createText(piece);
-      const span = element('code', piece);
-      line.codeSpans.push(span);
-      return span;
-    });
-    let link = line.content.at(-1);
-    if (style.href && (link?.type !== 'element' || link.attributes.href !== style.href)) {
-      link = createElement('a', { href: style.href });
-      line.content.push(link);
-    }
-    for (const node of styled(content, style)) {
-      if (style.href) append(link as Element, node);
-      else line.content.push(node);
-    }
+  private extendRanges(text: string): void {
+    for (const [id, range] of this.ranges) if (range.length <= EXCERPT_CHARS) this.ranges.set(id, range + text);
   }
 }
-
-const newLine = () => ({
-  content: [] as Node[],
-  anchors: [] as Node[],
-  objects: [] as Node[],
-  attached: [] as Node[],
-  codeSpans: [] as Element[],
-  text: '',
-  isListing: true,
-});

@@ -19,7 +19,7 @@ export async function parseMime(bytes: Uint8Array): Promise<Email> {
 /** What HTML may refer to in the file that holds it, by address. */
 interface Resources {
   find?: (address: string) => Picture['read'];
-  styleSheet?: (address: string) => string;
+  styleSheet?: (address: string) => string | undefined;
   isXhtml?: boolean;
 }
 
@@ -28,7 +28,7 @@ export function readHtml(given: string, reading: Reading, { find, styleSheet, is
   // A book's own style sheets are what hides, raises and strikes its text.
   const html = given.replace(
     /<link\s[^<>]*?href=["']([^"'<>]+\.css)["'][^<>]*>/gi,
-    (_, address: string) => `<style>${styleSheet?.(address).replaceAll('<', ' ') ?? ''}</style>`,
+    (_, address: string) => `<style>${styleSheet?.(address)?.replaceAll('<', ' ') ?? ''}</style>`,
   );
   const isPageMark = ({ attributes }: Element) =>
     /pagebreak|\bpage-?n(?:o|um)\b/.test(`${attributes['epub:type']} ${attributes.role} ${attributes.class}`);
@@ -43,7 +43,7 @@ export function readHtml(given: string, reading: Reading, { find, styleSheet, is
         // The number of a printed page. One that was left unclosed holds the text after it.
         if (/^\W*(?:[a-z]{1,6}\.? ?)?[\divxlcdm]*\W*$/i.test(textOf(found))) become(found, 'span', [], { id });
       } else if (!/^https?:/i.test(address)) {
-        const mark = markPicture({ type: 'picture', description: alt, read: find?.(address) }, reading);
+        const mark = markPicture({ description: alt, read: find?.(address) }, reading);
         // A cover is often a drawing of one picture.
         const isCover = found.parent?.name === 'svg' && !hasText(found.parent);
         become(isCover ? (found.parent as Element) : found, 'span', [mark], { id });

@@ -1,7 +1,7 @@
 import { createElement, type Element, type Node } from '../tree/nodes.js';
 import { findOutermost } from '../tree/search.js';
 import { HEADINGS } from '../tree/tags.js';
-import { element } from './reading.js';
+import { element } from './xml.js';
 
 export interface Comment {
   author?: string;

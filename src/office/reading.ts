@@ -1,33 +1,70 @@
-import type { Metadata } from '../document/types.js';
-import type { EmbeddedPictures } from '../images/embedded.js';
-import { counted } from '../text/counted.js';
+import type { ConversionOptions, Document, Metadata, Source } from '../document/types.js';
+import { toLine } from '../html/metadata/text.js';
+import { EmbeddedPictures } from '../images/embedded.js';
+import { writeMarkdown } from '../markdown/write.js';
 import { quote } from '../text/quote.js';
-import { createElement, createText, type Element, type Node } from '../tree/nodes.js';
-import type { Allowance } from './archive.js';
-import type { Notes } from './notes.js';
+import { createText, type Element, type Node } from '../tree/nodes.js';
+import { Notes } from './notes.js';
+import { element, first, textIn } from './xml.js';
 
 const MAX_NAMED = 10;
-/** What programs write as a description when the author gave none. */
+/** What programs write as a description or a property when the author gave none. */
 const FILE_NAME = /^\S+\.(?:png|jpe?g|gif|bmp|tiff?|[ew]mf|svg|webp)$/i;
+const DEFAULT_VALUE = /^(?:PowerPoint Presentation|Presentation\d*|Word Document|Untitled|Unknown|und)$/i;
 
 export const TRACKED_CHANGES =
   'The file has tracked changes. They were taken as accepted: insertions are in, deletions are out.';
 
-/** What the reader of each kind of file works with. */
-export interface Reading {
-  allowance: Allowance;
-  pictures: EmbeddedPictures;
-  notes: Notes;
+interface Job {
+  url?: string;
+  options: ConversionOptions;
+  memoryMb: number;
+}
+
+export const startReading = ({ options, memoryMb }: Job) => ({
+  /** Of a file and those within it. */
+  inflated: { bytes: 0, limitMb: memoryMb / 4 },
+  pictures: new EmbeddedPictures(options),
+  notes: new Notes(),
   /** With mode "full", hidden text, sheets, rows and columns are read too. */
-  showsHidden: boolean;
-  warnings: Set<string>;
-  metadata: Metadata;
+  showsHidden: options.mode === 'full' || Boolean(options.picture),
+  warnings: new Set<string>(),
+  metadata: {} as Metadata,
+  source: 'office' as Source,
   /** How many chapters or other pieces of HTML have been read. */
-  htmlPieces: number;
+  htmlPieces: 0,
+});
+
+/** What the reader of each kind of file works with. */
+export type Reading = ReturnType<typeof startReading>;
+
+export function writeDocument(nodes: Node[], reading: Reading, job: Job): Promise<Document> {
+  const [{ links, images }, { source }] = [job.options, reading];
+  const body = writeMarkdown(element('#root', reading.notes.place(nodes)), { baseUrl: job.url, links, images });
+  const [top] = body.headings;
+  const metadata = { ...metadataOf({ title: top?.level === 1 && !top.offset ? top.text : '' }), ...reading.metadata };
+  return reading.pictures.finish({ ...body, metadata, source, warnings: [...reading.warnings] }, job.memoryMb);
+}
+
+export function metadataOf(fields: Record<string, string | undefined>): Metadata {
+  const lines = Object.entries(fields).map(([name, value]) => [name, toLine(value)]);
+  return Object.fromEntries(lines.filter(([, line]) => line && !DEFAULT_VALUE.test(line)));
+}
+
+/** The Dublin Core fields, which Office Open XML, OpenDocument and EPUB all use. */
+export function readMetadata(root: Element | undefined): Metadata {
+  const field = (name: string) => textIn(first(root, name));
+  return metadataOf({
+    title: field('title'),
+    // In OpenDocument, `creator` is whoever saved the file last.
+    author: field('initial-creator') || field('creator'),
+    lang: field('language'),
+    modifiedAt: /^[12]\d{3}-\d\d-\d\d(?:T[\d:.]+(?:Z|[+-]\d\d:\d\d))?/.exec(field('modified'))?.[0],
+  });
 }
 
 export interface Picture {
-  type: 'picture';
+  type?: undefined;
   description?: string;
   read?: () => Uint8Array | undefined;
 }
@@ -41,23 +78,9 @@ export function markPicture({ description = '', read }: Picture, { pictures }: R
 }
 
 export const placeDrawn = (drawn: Drawn[], reading: Reading, isHidden = false): Node[] =>
-  drawn.map((item) => (item.type === 'picture' ? element('p', [markPicture(item, reading, isHidden)]) : item));
-
-export const element = (name: string, content: string | Node[], attributes: Element['attributes'] = {}): Element =>
-  createElement(name, attributes, typeof content === 'string' ? linesOf(content) : content);
-
-export const linesOf = (text: string): Node[] =>
-  text.includes('\n')
-    ? text.split(/\n+/).flatMap((line, index) => (index ? [createElement('br'), createText(line)] : [createText(line)]))
-    : [createText(text)];
-
-/** Turns the file's name for a place into an id. */
-export const idOf = (anchor: string): string => anchor.trim().replace(/[^\p{L}\p{N}_.-]+/gu, '-');
+  drawn.map((item) => (item.type ? item : element('p', [markPicture(item, reading, isHidden)])));
 
 export function listOf(names: string[]): string {
   const quoted = names.slice(0, MAX_NAMED).map((name) => quote(name));
   return quoted.join(', ') + (names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : '');
 }
-
-export const objectsLeftOut = (count: number): string =>
-  `Left out: ${counted(count, 'embedded object')}, such as charts or equations. A copy in a newer format may have them as data.`;

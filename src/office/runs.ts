@@ -1,6 +1,6 @@
 import { codePoint } from 'dingbat-to-unicode';
 import type { Node } from '../tree/nodes.js';
-import { element, linesOf } from './reading.js';
+import { element } from './xml.js';
 
 export interface RunStyle {
   bold?: boolean;
@@ -51,17 +51,34 @@ export function textAsDrawn(text: string, font = ''): string {
   });
 }
 
-export function styled(content: string | Node[], { shift, strike, italic, bold }: RunStyle): Node[] {
-  let nodes = typeof content === 'string' ? linesOf(content) : content;
+export function styled(content: Node[], { shift, strike, italic, bold }: RunStyle): Node[] {
+  let nodes = content;
   for (const tag of [shift && (shift > 0 ? 'sup' : 'sub'), strike && 'del', italic && 'em', bold && 'strong']) {
     if (tag) nodes = [element(tag, nodes)];
   }
   return nodes;
 }
 
+export const boxOf = (isTicked: unknown): string => (isTicked ? '☒' : '☐');
+
+/** Turns the file's name for a place into an id. */
+export const idOf = (anchor: string): string => anchor.trim().replace(/[^\p{L}\p{N}_.-]+/gu, '-');
+
+export const addressOf = (url = '', anchor?: string): string =>
+  anchor ? `${url}#${url ? anchor : idOf(anchor)}` : url;
+
+/** Remembers each result. While one is being made it counts as missing, since a style may be based on itself. */
+export function memoize<Key, Value>(make: (key: Key) => Value): (key: Key) => Value | undefined {
+  const made = new Map<Key, Value | undefined>();
+  return (key) => {
+    if (!made.has(key)) made.set(key, undefined).set(key, make(key));
+    return made.get(key);
+  };
+}
+
 /** `over` without the properties that it leaves open. */
-export function inherit<Style extends object>(base: Style, over: Style): Style {
-  const merged = { ...base };
-  for (const key in over) merged[key] = over[key] ?? base[key];
+export function inherit<Style extends object>(base: Style | undefined, over: Style | undefined): Style {
+  const merged = { ...base } as Style;
+  for (const key in over) merged[key] = over[key] ?? merged[key];
   return merged;
 }

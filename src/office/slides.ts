@@ -1,7 +1,8 @@
 import { createText, type Node, textOf } from '../tree/nodes.js';
 import { type Comment, quoteComment } from './notes.js';
-import { type Drawn, element, placeDrawn, type Reading } from './reading.js';
-import type { Area } from './sheet.js';
+import { type Drawn, placeDrawn, type Reading } from './reading.js';
+import { type Area, byPlace } from './tables.js';
+import { element } from './xml.js';
 
 export interface Shape {
   content: Drawn[];
@@ -13,7 +14,7 @@ export interface Shape {
 export interface Slide {
   shapes: Shape[];
   isHidden: boolean;
-  notes: Node[];
+  notes: Shape[];
   comments: Comment[];
 }
 
@@ -103,14 +104,13 @@ function arrange(boxes: Box[]): Box[] {
   return groups.flatMap(arrange);
 }
 
-const textIn = ({ content }: Shape) => content.map((item) => (item.type === 'picture' ? '' : textOf(item))).join('');
+const textIn = ({ content }: Shape) => content.map((item) => (item.type ? textOf(item) : '')).join('');
 
 function inReadingOrder(shapes: Shape[]): Shape[] {
-  const boxes = shapes.flatMap((shape) => {
-    const text = textIn(shape);
-    return shape.area && Number.isFinite(shape.area.bottom + shape.area.right) ? { ...shape.area, shape, text } : [];
-  });
-  const ordered = boxes.length > MAX_ARRANGED ? boxes.sort((a, b) => a.top - b.top || a.left - b.left) : arrange(boxes);
+  const boxes = shapes
+    .map((shape) => ({ ...(shape.area as Area), shape, text: textIn(shape) }))
+    .filter(({ bottom, right }) => Number.isFinite(bottom + right));
+  const ordered = boxes.length > MAX_ARRANGED ? boxes.sort(byPlace) : arrange(boxes);
   return [...new Set([...ordered.map(({ shape }) => shape), ...shapes])];
 }
 
@@ -119,16 +119,17 @@ export function writeSlides(slides: Slide[], reading: Reading): Node[] {
   const footers = new Set<string>();
   // A footer is given where it first shows.
   const isRepeated = (shape: Shape) => shape.isFooter && footers.size === footers.add(textIn(shape)).size;
+  const place = (shapes: Shape[]) => shapes.flatMap(({ content }) => placeDrawn(content, reading));
   return slides.flatMap(({ shapes, isHidden, notes, comments }, index) => {
     const filled = shapes.filter((shape) => shape.content.length && !isRepeated(shape));
     const title = filled.find(({ isTitle }) => isTitle);
     const label = `Slide ${index + 1}${isHidden ? ' (hidden)' : ''}${title ? ': ' : ''}`;
+    const heading = element('h2', [createText(label), ...place(title ? [title] : [])], { id: `slide-${index + 1}` });
+    const [body, spoken] = [place(inReadingOrder(filled.filter((shape) => shape !== title))), place(notes)];
     return [
-      element('h2', [createText(label), ...placeDrawn(title?.content ?? [], reading)], { id: `slide-${index + 1}` }),
-      ...inReadingOrder(filled.filter((shape) => shape !== title)).flatMap(({ content }) =>
-        placeDrawn(content, reading),
-      ),
-      ...(notes.length ? [element('blockquote', [element('p', 'Speaker notes:'), ...notes])] : []),
+      heading,
+      ...body,
+      ...(spoken.length ? [element('blockquote', [element('p', 'Speaker notes:'), ...spoken])] : []),
       ...comments.map(quoteComment),
     ];
   });

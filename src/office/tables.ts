@@ -1,114 +1,118 @@
-import { countLeading } from '../text/sorted.js';
 import { append, createElement, type Element, type Node, textOf } from '../tree/nodes.js';
-import { checkDepth } from './errors.js';
-import type { Flow } from './flow.js';
-import type { Block } from './paragraphs.js';
-import { element } from './reading.js';
+import { linesOf } from './xml.js';
 
-export interface TableCell {
-  content: Node[];
-  /** Where it starts and ends across the table, in any unit. */
+/** In any unit. `bottom` and `right` are where the next one would start. */
+export interface Area {
+  top: number;
   left: number;
+  bottom: number;
   right: number;
-  /** It is part of a neighbour. */
-  joins?: 'above' | 'left';
 }
+
+/** Most cells of a sheet are plain text, which is far smaller than its nodes. */
+export interface Cell extends Area {
+  text: string;
+  nodes?: Node[];
+}
+
+export type Box = Area & { nodes: Node[] };
 
 export const FIGURE = /^[^\p{L}]*\d[^\p{L}]*$/u;
 const YEAR_OR_DATE = /^(?:19|20)\d\d(?:-\d\d-\d\d)?$/;
+const NO_ATTRIBUTES = Object.freeze({});
+/** A cell's left edge is often a hair off the one above it, in twentieths of a point. */
+export const SAME_EDGE = 120;
 
 /** A figure that would not head a column. */
-export const isValueText = (text: string): boolean => FIGURE.test(text) && !YEAR_OR_DATE.test(text);
+export const isValue = ({ text }: Cell): boolean => FIGURE.test(text) && !YEAR_OR_DATE.test(text);
+export const nodesOf = ({ text, nodes }: Cell): Node[] => nodes ?? linesOf(text);
+export const byPlace = (a: Area, b: Area): number => a.top - b.top || a.left - b.left;
 
-export const spansOf = ({ colSpan, rowSpan }: { colSpan: number; rowSpan: number }): Element['attributes'] =>
-  colSpan > 1 || rowSpan > 1 ? { colspan: String(colSpan), rowspan: String(rowSpan) } : {};
-
-const withoutWrapper = (content: Node[]) =>
-  content.length === 1 && content[0]?.type === 'element' && content[0].name === 'p' ? content[0].children : content;
-
-/** Where the file marks no header, the first row is one unless it holds values or a form's labels. */
-export function tableOf(rows: TableCell[][], headerRows = 0): Node[] {
-  type Merged = TableCell & { rowSpan: number };
-  const above = new Map<number, Merged>();
-  const merged = rows.map((row) => {
-    const cells: Merged[] = [];
-    for (const cell of row) {
-      const origin = cell.joins && (cell.joins === 'left' ? cells.at(-1) : above.get(cell.left));
-      if (origin) {
-        for (const node of cell.content) origin.content.push(node);
-        if (cell.joins === 'left') origin.right = cell.right;
-        else origin.rowSpan++;
-      } else if (cell.joins !== 'left') {
-        cells.push({ ...cell, rowSpan: 1 });
-        above.set(cell.left, cells.at(-1) as Merged);
-      }
-    }
-    return cells;
-  });
-  // A frame around text.
-  if (merged.flat().length < 2) return merged.flat()[0]?.content ?? [];
-  const starts = [...new Set(rows.flatMap((row) => row.map(({ left }) => left)))].sort((a, b) => a - b);
-  const slotOf = (edge: number) => countLeading(starts, (start) => start < edge);
-  const texts = merged[0]?.map(({ content }) => content.map(textOf).join(' ').trim()) ?? [];
-  const heads =
-    headerRows || (rows.length > 1 && !texts.some((text) => isValueText(text) || text.endsWith(':')) ? 1 : 0);
-  const table = createElement('table');
-  for (const [index, row] of merged.entries()) {
-    const cellOf = (content: Node[], colSpan: number, rowSpan = 1) =>
-      element(index < heads ? 'th' : 'td', withoutWrapper(content), spansOf({ colSpan, rowSpan }));
-    const indent = slotOf(rows[index]?.[0]?.left ?? -Infinity);
-    const cells = row.map(({ content, left, right, rowSpan }) =>
-      cellOf(content, slotOf(right) - slotOf(left), rowSpan),
-    );
-    append(table, element('tr', indent ? [cellOf([], indent), ...cells] : cells));
+export function rowsOf(ordered: Cell[]): Cell[][] {
+  const rows: Cell[][] = [];
+  for (const cell of ordered) {
+    const last = rows.at(-1);
+    if (last?.[0]?.top === cell.top) last.push(cell);
+    else rows.push([cell]);
   }
-  return [table];
+  return rows;
 }
 
-/** A cell's left edge is often a hair off the one above it, in twentieths of a point. */
-const SAME_EDGE = 120;
-
-/** DOC and RTF have no element for a table. Each paragraph says how deep in tables it is, and a row's shape follows it. */
-export class TableStack {
-  private readonly flow: Flow;
-  private readonly open: { before: Block[]; rows: TableCell[][]; cells: Node[][]; edges: number[]; heads: number }[] =
-    [];
-
-  constructor(flow: Flow) {
-    this.flow = flow;
-  }
-
-  /** To call before a paragraph ends. */
-  enter(depth: number): void {
-    checkDepth(depth);
-    const { flow, open } = this;
-    while (open.length < depth) {
-      open.push({ before: flow.blocks, rows: [], cells: [], edges: [], heads: 0 });
-      flow.blocks = [];
+/** The table has a row and a column wherever a cell starts. */
+export function writeTable(rows: Cell[][], headerRows: number): Element {
+  const lefts = [...new Set(rows.flatMap((row) => row.map(({ left }) => left)))].sort((a, b) => a - b);
+  const tops = rows.map((row) => (row[0] as Cell).top);
+  const columnOf = new Map(lefts.map((left, column) => [left, column]));
+  /** For each column, the first row that no span from above covers. */
+  const freeFrom = lefts.map(() => 0);
+  const reach = (starts: number[], from: number, end: number) => {
+    let count = 1;
+    while ((starts[from + count] ?? end) < end) count++;
+    return count;
+  };
+  const lines = rows.map((row, index) => {
+    const [line, name] = [createElement('tr'), index < headerRows ? 'th' : 'td'];
+    let next = 0;
+    for (const cell of row) {
+      const column = columnOf.get(cell.left) as number;
+      for (; next < column; next++)
+        if ((freeFrom[next] as number) <= index) append(line, createElement(name, NO_ATTRIBUTES));
+      const [width, height] = [reach(lefts, column, cell.right), reach(tops, index, cell.bottom)];
+      next = column + width;
+      freeFrom.fill(index + height, column, next);
+      const spans = width * height > 1 ? { colspan: String(width), rowspan: String(height) } : NO_ATTRIBUTES;
+      append(line, createElement(name, spans, nodesOf(cell)));
     }
-    for (const { before, rows, cells, heads } of open.splice(Math.max(depth, 0)).reverse()) {
-      for (const block of [...tableOf(rows, heads), ...cells.flat(), ...flow.blocks]) before.push(block);
-      flow.blocks = before;
-    }
-  }
+    return line;
+  });
+  return createElement('table', {}, lines);
+}
 
-  endCell(): void {
-    this.open.at(-1)?.cells.push(this.flow.take());
-  }
+/** Where the file marks no header, the first row is one unless it holds values or a form's labels. */
+export function tableOf(boxes: Box[], headerRows = 0): Node[] {
+  // A frame around text.
+  if (boxes.length < 2) return boxes[0]?.nodes ?? [];
+  const cells = boxes.sort(byPlace).map((box) => {
+    const [only, more] = box.nodes;
+    const nodes = !more && only?.type === 'element' && only.name === 'p' ? only.children : box.nodes;
+    return { ...box, nodes, text: box.top === boxes[0]?.top ? box.nodes.map(textOf).join(' ').trim() : '' };
+  });
+  const rows = rowsOf(cells);
+  const isHeaded = rows.length > 1 && !rows[0]?.some((cell) => isValue(cell) || cell.text.endsWith(':'));
+  return [writeTable(rows, headerRows || Number(isHeaded))];
+}
 
-  /** `edges` has the row's left edge, and then each cell's right. */
-  endRow(edges: number[], joins: TableCell['joins'][], isHeader: boolean): void {
-    const table = this.open.at(-1);
-    if (!table) return;
-    const snapped = edges.map((edge) => table.edges.find((known) => Math.abs(known - edge) < SAME_EDGE) ?? edge);
-    table.edges = snapped;
+/** A row as all of Word's formats store it. */
+export interface WordRow {
+  cells: Node[][];
+  /** The row's left edge, and then each cell's right. */
+  edges: number[];
+  /** For each cell, the neighbour that it is part of. */
+  joins: ('above' | 'left' | undefined)[];
+  isHeader?: boolean;
+}
+
+export function wordTable(rows: WordRow[]): Node[] {
+  const boxes: Box[] = [];
+  const above = new Map<number, Box>();
+  let snapped: number[] = [];
+  for (const [top, { cells, edges, joins }] of rows.entries()) {
+    snapped = edges.map((edge) => snapped.find((known) => Math.abs(known - edge) < SAME_EDGE) ?? edge);
     let right = snapped[0] ?? 0;
-    const row = table.cells.splice(0).map((content, index) => {
+    let before: Box | undefined;
+    for (const [index, nodes] of cells.entries()) {
       const left = right;
       right = Math.max(snapped[index + 1] ?? 0, left + 1);
-      return { content, left, right, joins: joins[index] };
-    });
-    if (isHeader && table.heads === table.rows.length) table.heads++;
-    table.rows.push(row);
+      const origin = joins[index] && (joins[index] === 'left' ? before : above.get(left));
+      before = origin ?? { top, left, bottom: top, right, nodes: [] };
+      before.bottom = top + 1;
+      before.right = Math.max(before.right, right);
+      for (const node of nodes) before.nodes.push(node);
+      if (origin) continue;
+      above.set(left, before);
+      boxes.push(before);
+    }
   }
+  const firstOfBody = rows.findIndex(({ isHeader }) => !isHeader);
+  return tableOf(boxes, firstOfBody < 0 ? rows.length : firstOfBody);
 }

@@ -1,6 +1,6 @@
 import { Parser } from 'htmlparser2';
-import { append, createElement, createText, type Element, textOf } from '../tree/nodes.js';
-import { childElements, find, findOutermost } from '../tree/search.js';
+import { append, createElement, createText, type Element, type Node, textOf } from '../tree/nodes.js';
+import { childElements, find, findOutermost, named } from '../tree/search.js';
 import { checkDepth } from './errors.js';
 
 /** The extensions that the readers know: shapes, groups, equations, charts, number formats and form controls. */
@@ -18,8 +18,8 @@ function chooseAlternative(alternatives: Element): Element['children'] {
 /** By name, what takes each element as it closes. These stay out of the tree, which a long sheet would fill. */
 export type Streamed = ReadonlyMap<string, (element: Element) => void>;
 
-/** Elements lose their prefixes; an attribute answers to its name with and without one. */
-export function parseXml(xml: string, streamed?: Streamed): { root: Element; isCut: boolean } {
+/** The top element. Elements lose their prefixes; an attribute answers to its name with and without one. */
+export function parseXml(xml: string, streamed?: Streamed): { top: Element | undefined; isCut: boolean } {
   const root = createElement('#root');
   let open = root;
   let depth = 0;
@@ -50,13 +50,17 @@ export function parseXml(xml: string, streamed?: Streamed): { root: Element; isC
   parser.write(xml);
   const isCut = depth > 0;
   parser.end();
-  return { root, isCut };
+  return { top: childElements(root)[0], isCut };
 }
 
 type Parent = Element | undefined;
 
-export const all = (parent: Parent, ...names: string[]): Element[] =>
-  parent ? findOutermost(parent, ({ name }) => names.includes(name)) : [];
+export const all = (parent: Parent, ...names: string[]) => (parent ? findOutermost(parent, named(...names)) : []);
+
+export const attributesOfAll = (parent: Parent, name: string) => all(parent, name).map(({ attributes }) => attributes);
+
+export const byAttribute = (elements: Element[], name: string) =>
+  new Map(elements.map((one) => [one.attributes[name], one]));
 
 export const first = (parent: Parent, name: string): Parent => parent && find(parent, (inner) => inner.name === name);
 
@@ -85,3 +89,13 @@ export function flagIn(parent: Parent, name: string): boolean | undefined {
 export const textIn = (element: Parent): string => (element ? textOf(element).trim() : '');
 
 export const isTrue = (value: string | undefined): boolean => value === '1' || value === 'true';
+
+export const paragraphsIn = (parent: Parent, separator = '\n') => all(parent, 'p').map(textIn).join(separator).trim();
+
+export const linesOf = (text: string): Node[] =>
+  text.includes('\n')
+    ? text.split(/\n+/).flatMap((line, index) => (index ? [createElement('br'), createText(line)] : [createText(line)]))
+    : [createText(text)];
+
+export const element = (name: string, content: string | Node[], attributes?: Element['attributes']): Element =>
+  createElement(name, attributes, typeof content === 'string' ? linesOf(content) : content);

@@ -57,10 +57,10 @@ it.each([
 
 const mime = (head, ...parts) =>
   [`${head}; boundary="b"\r\n\r\n`, ...parts.map((part) => `--b\r\n${part}\r\n`), '--b--\r\n'].join('');
-const savedPage = (html) =>
+const savedPage = (...pages) =>
   mime(
     'From: <Saved by Blink>\r\nSnapshot-Content-Location: https://example.com/docs/\r\nMIME-Version: 1.0\r\nContent-Type: multipart/related',
-    `Content-Type: text/html\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n${html}`,
+    ...pages.map((html) => `Content-Type: text/html\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n${html}`),
   );
 
 it.each([
@@ -102,6 +102,41 @@ it('a sheet shows a check box in the cell that it stands over', async () => {
   file.addFile('xl/worksheets/_rels/sheet1.xml.rels', relationships(['vmlDrawing', 'a.vml']));
   file.addFile('xl/worksheets/a.vml', `<xml><shape><textbox><div>Hull<br></div></textbox>${box}</shape></xml>`);
   expect(await bodyOf(file.toBuffer())).toContain('| Paint | ☒ Hull |');
+});
+
+it('a binary workbook shows its values as its formats and fonts have them', async () => {
+  const number = (size, value) => Buffer.from(BigInt64Array.of(BigInt(value)).buffer, 0, size);
+  const ints = (...values) => values.map((value) => number(4, value));
+  const shorts = (...values) => values.map((value) => number(2, value));
+  const string = (text) => [number(4, text.length), Buffer.from(text, 'utf16le')];
+  function record(type, ...fields) {
+    const body = Buffer.concat(fields.flat());
+    return Buffer.from([...(type < 128 ? [type] : [(type & 127) | 128, type >> 7]), body.length, ...body]);
+  }
+  const font = (script) => record(43, shorts(220, 0, 400, script), Buffer.alloc(13), string('Arial'));
+  const row = (index, isHidden) => record(0, ints(index, 0), shorts(300, isHidden ? 0x1000 : 0));
+  const file = zip({
+    '_rels/.rels': relationships(['officeDocument', 'book.bin']),
+    '_rels/book.bin.rels': relationships(['worksheet', 'a.bin'], ['styles', 'b.bin'], ['sharedStrings', 'c.bin']),
+    'book.bin': record(156, ints(0, 1), string('worksheet'), string('Data')),
+    'b.bin': Buffer.concat([
+      ...[record(44, shorts(164), string('#,##0;[Red]#,##0')), font(0), font(1), record(617)],
+      ...[0, 164, 14].map((format) => record(47, shorts(0, format, 0))),
+    ]),
+    'c.bin': record(19, number(1, 1), string('106'), ints(1), shorts(2, 1)),
+    'a.bin': Buffer.concat([
+      ...[
+        row(0),
+        ...['Count', 'Profit', 'Day', 'Paid'].map((text, column) => record(6, ints(column, 0), string(text))),
+      ],
+      ...[row(1), record(7, ints(0, 0, 0)), record(2, ints(1, 1, -1250 * 4 + 2))],
+      ...[record(9, ints(2, 2), Buffer.from(Float64Array.of(45000).buffer)), record(4, ints(3, 0), number(1, 1))],
+      ...[row(2, true), record(6, ints(0, 0), string('Draft'))],
+    ]),
+  });
+  const { body, warnings } = await site.read('a', file);
+  expect(body).toContain('| Paid |\n|---|---|---|---|\n| 10<sup>6</sup> | -1,250 | 2023-03-15 | TRUE |\n');
+  expect([body.includes('Draft'), warnings]).toEqual([false, [expect.stringContaining('1 cell in hidden rows')]]);
 });
 
 it('slides show a footer once', async () => {
@@ -180,6 +215,16 @@ describe('MIME', () => {
     const html =
       '<html><meta charset=3D"windows-1251"><h1>=CF=EE=F0=F2</h1><p>See <a href=3D"fees">fees</a>.</p></html>';
     expect(await bodyOf(savedPage(html))).toBe('# Порт\n\nSee [fees](https://example.com/docs/fees).');
+  });
+
+  it('says that it left out frames, and reads them in full mode', async () => {
+    const page = savedPage(
+      '<html><body><p>Fees</p><iframe src=3D"cid:a"></iframe></body></html>',
+      '<html><body><p>12 a night',
+    );
+    const { body, warnings } = await site.read('a', page);
+    expect([body.includes('12'), warnings]).toEqual([false, [expect.stringMatching(/1 frame.*mode "full"/)]]);
+    expect(await bodyOf(page, { mode: 'full' })).toMatch(/^Fees\n.*\n12 a night$/s);
   });
 
   it('gives an e-mail with its pictures, and names its attachments', async () => {

@@ -186,6 +186,47 @@ describe('a book', () => {
   });
 });
 
+describe('a damaged file', () => {
+  /** A fixture after `change` has written into one of its streams. */
+  function damaged(name, stream, change) {
+    const file = CFB.parse(fixture(name));
+    const entry = CFB.find(file, `/${stream}`);
+    entry.content = Buffer.from(entry.content);
+    change(entry.content);
+    return site.read('a', CFB.write(file, { type: 'buffer' }));
+  }
+
+  it('keeps the sheets beside one that cannot be found', async () => {
+    // A sheet's offset stands eight bytes before its name.
+    const misplace = (stream) => stream.writeUInt32LE(2 ** 30, stream.indexOf('Wages') - 8);
+    const { body, warnings } = await damaged('harvest.xls', 'Workbook', misplace);
+    expect(body).toContain('| Plum | 2 Oct 2024 | 3.0% |');
+    expect(warnings.join()).toContain('damaged in the sheet "Wages"');
+  });
+
+  it('keeps its text without its styles', async () => {
+    // The style sheet opens the stream of tables, with the length of its head.
+    const { body, warnings } = await damaged('draft.doc', '1Table', (stream) => stream.writeUInt16LE(0));
+    expect(body).toContain('| Apple | Late | 14 |');
+    expect(warnings.join()).toContain('damaged in its styles');
+  });
+
+  it('is read past a brace that closes RTF too soon, but not past its end', async () => {
+    expect((await site.read('a', '{\\rtf1 Rent\\par} is due\\par}\0junk')).body).toBe('Rent\n\nis due\n');
+  });
+});
+
+it('reads a Word 95 file in the encoding that it does not name', async () => {
+  const text = Buffer.from('d1f0eeea20eeefebe0f2fb20e0f0e5ede4fb20e8f1f2e5eae0e5f220e7e0e2f2f0e020f3f2f0eeec', 'hex');
+  const stream = Buffer.concat([Buffer.alloc(32), text, Buffer.from('\x13DATE\x141997\x15\r')]);
+  stream.writeUInt32LE(32, 0x18);
+  stream.writeUInt32LE(stream.length, 0x1c);
+  const file = CFB.utils.cfb_new();
+  CFB.utils.cfb_add(file, '/WordDocument', stream);
+  const { body } = await site.read('a', CFB.write(file, { type: 'buffer' }));
+  expect(body).toBe('Срок оплаты аренды истекает завтра утром 1997\n');
+});
+
 describe('a file that cannot be read', () => {
   function compound(streams) {
     const file = CFB.utils.cfb_new();
@@ -204,10 +245,10 @@ describe('a file that cannot be read', () => {
     ],
     ['that is a zip bomb', () => docx(' '.repeat(2 ** 25)), 'TOO_LARGE', 'inflates to 32 MB'],
     [
-      'that is XLSB',
+      'that is a workbook without sheets',
       () => zip({ '_rels/.rels': relationships(['officeDocument', 'a.bin']), 'a.bin': '' }),
-      'UNSUPPORTED_TYPE',
-      'saved as XLSX',
+      'DOCUMENT_UNREADABLE',
+      'no sheets',
     ],
     ['that is a plain archive', () => zip({ 'a.txt': 'text' }), 'UNSUPPORTED_TYPE', 'ZIP archive'],
   ])('%s says so', async (_, make, code, cause) => {

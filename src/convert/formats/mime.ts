@@ -1,10 +1,10 @@
 import type { Address } from 'postal-mime';
 import { convertHtmlPage } from '../../html/convert.js';
 import { parseMime, readHtml } from '../../office/html.js';
-import { titleFrom } from '../../office/metadata.js';
-import { element } from '../../office/reading.js';
-import { startReading, writeDocument } from '../../office/write.js';
-import { createElement, createText } from '../../tree/nodes.js';
+import { metadataOf, startReading, writeDocument } from '../../office/reading.js';
+import { element } from '../../office/xml.js';
+import { counted } from '../../text/counted.js';
+import { createText } from '../../tree/nodes.js';
 import { decode } from '../decode.js';
 import type { Converter } from '../format.js';
 import { checkHtmlSize } from '../limits.js';
@@ -27,8 +27,14 @@ export const convertSavedPage: Converter = async (job, format, timeBudgetMs) => 
   );
   const [page, ...frames] = pages;
   if (!page) return convertEmail(job, format, timeBudgetMs);
-  // A workbook is saved as a frame for each sheet.
-  const html = /<frameset\b/i.test(page.text) ? frames.map(({ text }) => text).join('') : page.text;
+  // A workbook is saved as a frame for each sheet. Most other frames are advertisements.
+  const isFrameset = /<frameset\b/i.test(page.text);
+  const shown = isFrameset ? frames : job.options.mode === 'full' ? pages : [page];
+  const html = shown.map(({ text }) => text).join('');
+  if (frames.length && !isFrameset && shown.length === 1)
+    page.warnings.push(
+      `Left out: ${counted(frames.length, 'frame')} saved with the page. Pass mode "full" to read them.`,
+    );
   checkHtmlSize(html.length, job.maxHtmlBytes);
   const location = /^(?:Snapshot-)?Content-Location: *(https?:\S+)/im.exec(source.slice(0, HEAD_BYTES))?.[1];
   const { document } = convertHtmlPage(html, location ?? job.url, job.options, timeBudgetMs);
@@ -46,19 +52,17 @@ export const convertEmail: Converter = async (job) => {
     return picture && (() => new Uint8Array(picture.content as ArrayBuffer));
   };
   // Plain text keeps its line breaks and its columns only in a fence.
-  const body = html
-    ? readHtml(html, reading, { find })
-    : createElement('pre', { class: '' }, [createText(text.trimEnd())]);
+  const body = html ? readHtml(html, reading, { find }) : element('pre', [createText(text.trimEnd())], { class: '' });
   const [sender, recipients, copied] = [from && [from], to, cc].map((people) => people?.map(nameOf).join(', '));
   const fields = Object.entries({ From: sender, To: recipients, Cc: copied, Date: date });
   const names = [...listed].map(({ filename, mimeType }) => element('li', filename ?? `(unnamed ${mimeType})`));
   if (names.length) reading.warnings.add('Attachments are listed by name, and not read.');
-  reading.metadata = titleFrom(subject);
+  Object.assign(reading, { source: 'email', metadata: metadataOf({ title: subject }) });
   const nodes = [
     element('h1', subject ?? ''),
     element('p', fields.flatMap(([name, value]) => (value ? `${name}: ${value}` : [])).join('\n')),
     body,
     ...(names.length ? [element('h2', 'Attachments'), element('ul', names)] : []),
   ];
-  return { document: await writeDocument(nodes, 'email', reading, job) };
+  return { document: await writeDocument(nodes, reading, job) };
 };

@@ -1,29 +1,31 @@
+import { decodeBuffer } from 'encoding-sniffer';
 import { countLeading } from '../../text/sorted.js';
 import { type Node, textOf } from '../../tree/nodes.js';
-import { type CompoundFile, decodeAnsi } from '../compound.js';
-import { encrypted } from '../errors.js';
-import { boxOf } from '../fields.js';
-import { Flow } from '../flow.js';
-import { wordItem } from '../numbering.js';
-import { ART, type ArtRecord, allOfType, bodyOf, pictureOf, recordAt, recordsIn } from '../office-art.js';
-import { element, type Reading, TRACKED_CHANGES } from '../reading.js';
-import { LEAST_SHIFT, type RunStyle } from '../runs.js';
-import { TableStack } from '../tables.js';
 import {
-  DocTables,
-  numberIn,
-  type Properties,
-  propertiesIn,
-  type Range,
-  rangesIn,
-  SPRM,
-  stringsIn,
-  TABLES,
-} from './doc-tables.js';
+  ART,
+  type ArtRecord,
+  allOfType,
+  bodyOf,
+  Cursor,
+  decodeAnsi,
+  pictureOf,
+  recordAt,
+  recordsIn,
+  type Streams,
+  salvage,
+} from '../binary.js';
+import { encrypted } from '../errors.js';
+import { Flow } from '../flow.js';
+import { nextItem } from '../numbering.js';
+import { type Reading, TRACKED_CHANGES } from '../reading.js';
+import { boxOf, LEAST_SHIFT, memoize, type RunStyle } from '../runs.js';
+import type { WordRow } from '../tables.js';
+import { element } from '../xml.js';
+import { numberIn, type Properties, propertiesIn, type Range, rangesIn, readFormats, SPRM } from './doc-formats.js';
 
 // Offsets and numbers are those of [MS-DOC].
 const WORD_97 = 0xc1;
-const FLAGS = { at: 0x0a, encrypted: 0x100, secondTable: 0x200 };
+const FLAGS = { at: 0x0a, encrypted: 0x100, secondTable: 0x200, unicode: 0x1000 };
 /** The text is a row of stories, whose lengths are listed in this order. */
 const STORIES = { at: 0x4c, footnotes: 1, comments: 4, endnotes: 5, textBoxes: 6 };
 const CODES = {
@@ -36,250 +38,187 @@ const CODES = {
   result: 20,
   fieldEnd: 21,
 };
-const CHARACTERS = new Map([
-  [9, '\t'],
-  [11, '\n'],
-  [14, '\n'],
-  [30, '-'],
-]);
+const CHARACTERS: Record<number, string> = { 9: '\t', 11: '\n', 14: '\n', 30: '-' };
 const PICTURE_HEADER_BYTES = 68;
-const UNANSWERED = 25;
-const NONE = Buffer.alloc(0);
+export const UNANSWERED = 25;
 
 /** Something that stands at a position in the text. */
 type Insertion = (flow: Flow, style: RunStyle) => void;
 
-const rangeAt = <Data>(ranges: Range<Data>[], at: number) => ranges[countLeading(ranges, ({ end }) => end <= at)];
+const rangeAt = (ranges: Range[], at: number) => ranges[countLeading(ranges, ({ end }) => end <= at)];
+const stringsIn = (bytes: Buffer) => new Cursor(bytes).list((cursor) => cursor.string());
 
 function answerOf(form: Buffer): string | undefined {
-  const [kind, given] = [form.readUInt8(4) & 3, (form.readUInt8(4) >> 2) & 31];
-  if (!kind) return undefined;
-  let at = 14 + form.readUInt16LE(10) * 2;
-  const choice = given === UNANSWERED ? form.readUInt16LE(at) : given;
-  if (kind === 1) return boxOf(choice);
+  const flags = form.readUInt8(4);
+  const [kind, given, cursor] = [flags & 3, (flags >> 2) & 31, new Cursor(form.subarray(10))];
+  const skipString = () => cursor.bytes(cursor.number(2) * 2 + 2);
+  skipString();
+  const usual = cursor.number(2);
+  const choice = given === UNANSWERED ? usual : given;
+  if (kind !== 2) return kind ? boxOf(choice) : undefined;
   // Five strings come before the entries: a format, two help texts and two macros.
-  for (let left = 5; left > 0; left--) at += 4 + form.readUInt16LE(at + 2) * 2;
-  return [...stringsIn(form.subarray(at + 8))][choice];
+  cursor.list(skipString, 5);
+  return stringsIn(cursor.rest.subarray(6))[choice];
 }
 
-class DocReader {
-  private readonly main: Buffer;
-  private readonly data: Buffer;
-  private readonly tables: DocTables;
-  private readonly reading: Reading;
-  private readonly pieces: Range[];
-  private readonly runs: Range[];
-  private readonly paragraphs: Range[];
-  private readonly insertions = new Map<number, Insertion[]>();
-  /** By their shapes' ids. */
-  private readonly textBoxes = new Map<number | undefined, Range>();
+function rowOf(properties: Properties): Omit<WordRow, 'cells'> {
+  const cursor = new Cursor(properties.get(SPRM.cells));
+  const edges = cursor.list(() => (cursor.number(2) << 16) >> 16, cursor.number(1) + 1);
+  const flags = cursor.list(() => cursor.bytes(20)[0] ?? 0);
+  const joins = flags.map((flag) => (flag & 2 ? 'left' : (flag & 0x60) === 0x20 ? 'above' : undefined));
+  return { edges, joins, isHeader: Boolean(numberIn(properties, 'isHeader')) };
+}
 
-  constructor(main: Buffer, tables: DocTables, data: Buffer, reading: Reading) {
-    this.main = main;
-    this.data = data;
-    this.tables = tables;
-    this.reading = reading;
-    let list = tables.table(TABLES.pieces);
-    while (list[0] === 1) list = list.subarray(3 + list.readUInt16LE(1));
-    this.pieces = rangesIn(list.subarray(5, 5 + list.readUInt32LE(1)), 8);
-    this.runs = tables.formatted(TABLES.characterPages);
-    this.paragraphs = tables.formatted(TABLES.paragraphPages);
-  }
+function readWord97(main: Buffer, tables: Buffer, data: Buffer, reading: Reading): Node[] {
+  const { table, fonts, runs, paragraphs, styleOf, lists } = readFormats(main, tables, reading);
+  let list = table('pieces');
+  while (list[0] === 1) list = list.subarray(3 + list.readUInt16LE(1));
+  const pieces = rangesIn(list.subarray(5, 5 + list.readUInt32LE(1)), 8);
+  const insertions = new Map<number, Insertion[]>();
+  const insert = (at: number, insertion: Insertion) => insertions.set(at, [...(insertions.get(at) ?? []), insertion]);
 
-  read(): Node[] {
-    const { tables } = this;
-    const { notes } = this.reading;
-    const references = (kind: 'footnote' | 'endnote' | 'comment', size: number) => {
-      const texts = rangesIn(tables.table(TABLES[`${kind}Texts`]), 0);
-      return rangesIn(tables.table(TABLES[`${kind}s`]), size).map(({ start, data }, index) => ({
-        start,
-        data,
-        read: () => this.story(STORIES[`${kind}s`], texts[index]),
-      }));
-    };
-    for (const { start, read } of [...references('footnote', 2), ...references('endnote', 2)]) {
-      this.insert(start, (flow, style) => flow.add(notes.footnote(read()), style));
-    }
-    const authors = [...stringsIn(tables.table(TABLES.authors))];
-    for (const { start, data, read } of references('comment', 30)) {
-      this.insert(start, (flow) =>
-        flow.comment({ author: authors[data.readUInt16LE(20)], text: read().map(textOf).join('\n') }),
-      );
-    }
-    const names = [...stringsIn(tables.table(TABLES.bookmarkNames).subarray(6))];
-    for (const [index, { start }] of rangesIn(tables.table(TABLES.bookmarks), 4).entries())
-      this.insert(start, (flow) => flow.bookmark(names[index]));
-    this.anchorDrawings();
-    const body = this.story(0, { start: 0, end: this.main.readUInt32LE(STORIES.at) });
-    return [...body, ...[...this.textBoxes.values()].flatMap((box) => this.story(STORIES.textBoxes, box))];
-  }
+  const paragraphOf = memoize(({ data: stored }: Range) => {
+    const style = styleOf?.(new Cursor(stored).number(2));
+    const properties = propertiesIn(stored.subarray(2), style?.properties);
+    const more = new Cursor(data.subarray(numberIn(properties, 'more') ?? data.length));
+    return { role: style?.role, properties: propertiesIn(more.bytes(more.number(2)), properties) };
+  });
 
-  private insert(position: number, insertion: Insertion): void {
-    this.insertions.set(position, [...(this.insertions.get(position) ?? []), insertion]);
-  }
-
-  private anchorDrawings(): void {
-    const bytes = this.tables.table(TABLES.drawings);
-    const store = recordAt(bytes, 0);
-    // A byte stands between the store and the drawing.
-    const [all] = allOfType(recordAt(bytes, (store?.body.length ?? 0) + 9)?.children, ART.group);
-    const idOf = (shape: ArtRecord) => bodyOf(shape, ART.shapeId)?.readUInt32LE(0);
-    const drawings = new Map(all?.children.map((drawing) => [idOf(drawing), allOfType([drawing], ART.shape)]));
-    const entries = allOfType(store?.children, ART.entry);
-    for (const box of rangesIn(this.tables.table(TABLES.textBoxes), 22).slice(0, -1))
-      this.textBoxes.set(box.data.readUInt32LE(14), box);
-    for (const { start, data } of rangesIn(this.tables.table(TABLES.anchors), 26)) {
-      this.insert(start, (flow, style) => {
-        for (const shape of drawings.get(data.readUInt32LE(0)) ?? []) {
-          const [picture, box] = [pictureOf(shape, entries, this.main), this.textBoxes.get(idOf(shape))];
-          this.textBoxes.delete(idOf(shape));
-          if (picture) flow.add(picture, style);
-          flow.attach(this.story(STORIES.textBoxes, box));
-        }
-      });
-    }
-  }
-
-  /** Each stretch of text with the same properties, up to a control character or an insertion, with its place in the stream. */
-  private *stretches(from: number, to: number) {
+  /** Each stretch of text with the same properties, up to a control character or an insertion. */
+  function* stretches(from: number, to: number) {
     for (let position = from; position < to; ) {
-      const piece = rangeAt(this.pieces, position);
+      const piece = rangeAt(pieces, position);
       if (!piece) return;
       const stored = piece.data.readUInt32LE(2);
       const width = stored & 0x40000000 ? 1 : 2;
       const at = (width === 1 ? (stored & 0x3fffffff) / 2 : stored) + (position - piece.start) * width;
-      const run = rangeAt(this.runs, at);
+      const [run, paragraph] = [rangeAt(runs, at), rangeAt(paragraphs, at)];
       const most = Math.min(to - position, piece.end - position, ((run?.end ?? Infinity) - at) / width);
-      const isText = (index: number) => this.main.readUIntLE(at + index * width, width) >= 32;
+      const isText = (index: number) => main.readUIntLE(at + index * width, width) >= 32;
       let length = 1;
-      if (isText(0)) while (length < most && isText(length) && !this.insertions.has(position + length)) length++;
-      const bytes = this.main.subarray(at, at + length * width);
-      yield {
-        position,
-        at,
-        text: width === 1 ? decodeAnsi(bytes) : bytes.toString('utf16le'),
-        own: propertiesIn(run?.data ?? NONE),
-      };
+      if (isText(0)) while (length < most && isText(length) && !insertions.has(position + length)) length++;
+      const bytes = main.subarray(at, at + length * width);
+      const text = width === 1 ? decodeAnsi(bytes) : bytes.toString('utf16le');
+      yield { position, text, own: propertiesIn(run?.data), ...(paragraph && paragraphOf(paragraph)) };
       position += length;
     }
   }
 
-  private paragraphAt(at: number) {
-    const stored = rangeAt(this.paragraphs, at)?.data ?? NONE;
-    const style = this.tables.styles[stored.length > 1 ? stored.readUInt16LE(0) : 0];
-    const properties = propertiesIn(stored.subarray(2), style?.properties);
-    const more = numberIn(properties, SPRM.more);
-    const longer = more === undefined ? NONE : this.data.subarray(more + 2, more + 2 + this.data.readUInt16LE(more));
-    return { role: style?.role ?? {}, properties: propertiesIn(longer, properties) };
-  }
-
-  private runStyle(own: Properties, { role, properties }: ReturnType<DocReader['paragraphAt']>): RunStyle {
-    const named = this.tables.styles[numberIn(own, SPRM.style) ?? -1]?.properties;
-    const inherited = (code: number) => numberIn(named, code) ?? numberIn(properties, code) ?? 0;
-    const get = (code: number) => numberIn(own, code) ?? inherited(code);
+  function runStyleOf(own: Properties, ofParagraph: Properties | undefined): RunStyle {
+    const named = styleOf?.(numberIn(own, 'style') ?? -1)?.properties;
+    const inherited = (name: keyof typeof SPRM) => numberIn(named, name) ?? numberIn(ofParagraph, name) ?? 0;
+    const get = (name: keyof typeof SPRM) => numberIn(own, name) ?? inherited(name);
     // A value of 0x80 is "as the style", and 0x81 the opposite.
-    const isOn = (code: number, base = inherited(code)) => {
-      const value = numberIn(own, code) ?? 0x80;
-      return Boolean((value & 1) ^ (value & 0x80 ? base & 1 : 0));
+    const isOn = (name: keyof typeof SPRM) => {
+      const value = numberIn(own, name) ?? 0x80;
+      return Boolean((value ^ (value & 0x80 ? inherited(name) : 0)) & 1);
     };
-    const moved = own.has(SPRM.size) ? (get(SPRM.position) << 16) >> 16 : 0;
-    const plain = role.heading || role.isQuote ? 0 : undefined;
+    const moved = own.has(SPRM.size) ? (get('position') << 16) >> 16 : 0;
     return {
-      bold: isOn(SPRM.bold, plain),
-      italic: isOn(SPRM.italic, plain),
-      strike: isOn(SPRM.strike) || isOn(SPRM.doubleStrike),
-      hidden: isOn(SPRM.hidden),
-      shift: [0, 1, -1][get(SPRM.script)] || (Math.abs(moved) < LEAST_SHIFT ? 0 : Math.sign(moved)),
-      font: this.tables.fonts[get(SPRM.font)],
+      bold: isOn('bold'),
+      italic: isOn('italic'),
+      strike: isOn('strike') || isOn('doubleStrike'),
+      hidden: isOn('hidden'),
+      shift: [0, 1, -1][get('script')] || (Math.abs(moved) < LEAST_SHIFT ? 0 : Math.sign(moved)),
+      font: fonts[own.get(SPRM.symbol)?.readUInt16LE(0) ?? get('font')],
     };
-  }
-
-  private story(index: number, range: { start: number; end: number } | undefined): Node[] {
-    let base = 0;
-    for (let earlier = 0; earlier < index; earlier++) base += this.main.readUInt32LE(STORIES.at + earlier * 4);
-    const flow = new Flow(this.reading);
-    const stack = new TableStack(flow);
-    for (const { position, at, text, own } of this.stretches(base + (range?.start ?? 0), base + (range?.end ?? 0))) {
-      const paragraph = this.paragraphAt(at);
-      const style = this.runStyle(own, paragraph);
-      const code = text.charCodeAt(0);
-      const [isDeleted, isInserted] = [SPRM.deleted, SPRM.inserted].map((flag) => (numberIn(own, flag) ?? 0) & 1);
-      if (isDeleted || isInserted) this.reading.warnings.add(TRACKED_CHANGES);
-      if (isDeleted && code !== CODES.cellEnd && (code < CODES.field || code > CODES.fieldEnd)) continue;
-      const insertions = this.insertions.get(position) ?? [];
-      this.insertions.delete(position);
-      for (const insertion of insertions) insertion(flow, style);
-      const symbol = own.get(SPRM.symbol);
-      if (code === CODES.paragraphEnd || code === CODES.cellEnd || code === CODES.pageEnd) {
-        if (code === CODES.cellEnd || !flow.isLineEmpty || !(style.hidden || code === CODES.pageEnd))
-          this.endParagraph(code, paragraph, flow, stack);
-      } else if (code === CODES.field) flow.beginField();
-      else if (code === CODES.result) flow.beginResult();
-      else if (code === CODES.fieldEnd) flow.endField(isDeleted ? { hidden: true } : style);
-      else if (code === CODES.picture) this.readObject(own, flow, style);
-      else if (code < 32) flow.text(CHARACTERS.get(code) ?? '', style);
-      else if (symbol)
-        flow.text(symbol.toString('utf16le', 2).repeat(text.length), {
-          ...style,
-          font: this.tables.fonts[symbol.readUInt16LE(0)],
-        });
-      else flow.text(text, style);
-    }
-    stack.enter(0);
-    return flow.take();
   }
 
   /** A picture, or a field's data. */
-  private readObject(own: Properties, flow: Flow, style: RunStyle): void {
-    const stored = this.data.subarray(numberIn(own, SPRM.data) ?? this.data.length);
-    const body = stored.subarray(PICTURE_HEADER_BYTES, stored.length > 4 ? stored.readUInt32LE(0) : 0);
-    if (!numberIn(own, SPRM.hasFormData)) {
+  function readObject(own: Properties, flow: Flow, style: RunStyle): void {
+    const stored = data.subarray(numberIn(own, 'data') ?? data.length);
+    const [body, { field }] = [stored.subarray(PICTURE_HEADER_BYTES, new Cursor(stored).number(4)), flow];
+    if (!numberIn(own, 'hasFormData')) {
       const [shape, ...entries] = recordsIn(body);
-      const program = /^\s*EMBED (\S+)/.exec(flow.field?.instruction ?? '')?.[1];
-      const picture = (shape && pictureOf(shape, entries)) ?? { type: 'picture' };
-      flow.add({ ...picture, description: picture.description || (program && `${program} object`) }, style);
-    } else if (flow.field && /FORM/.test(flow.field.instruction) && body.length > 12)
-      flow.field.answer = answerOf(body);
+      const [picture, program] = [pictureOf(shape, entries), /^\s*EMBED (\S+)/.exec(field?.instruction ?? '')?.[1]];
+      flow.add({ ...picture, description: picture?.description || (program && `${program} object`) }, style);
+    } else if (field?.instruction.includes('FORM') && body.length > 12) field.answer = answerOf(body);
   }
 
-  private endParagraph(
-    code: number,
-    { role, properties }: ReturnType<DocReader['paragraphAt']>,
-    flow: Flow,
-    stack: TableStack,
-  ): void {
-    const get = (name: keyof typeof SPRM) => numberIn(properties, SPRM[name]);
-    stack.enter(get('depth') ?? get('inTable') ?? 0);
-    if (get('endsRow') || get('endsInnerRow')) {
-      const cells = properties.get(SPRM.cells)?.subarray(2) ?? NONE;
-      const edges = Array.from({ length: cells.length && cells.readUInt8(0) + 1 }, (_, index) =>
-        cells.readInt16LE(1 + index * 2),
-      );
-      const flags = edges.map((_, index) => cells[1 + edges.length * 2 + index * 20] ?? 0);
-      stack.endRow(
-        edges,
-        flags.map((flag) => (flag & 2 ? 'left' : (flag & 0x60) === 0x20 ? 'above' : undefined)),
-        Boolean(get('isHeader')),
-      );
-      return;
+  function readText(flow: Flow, from: number, to: number): void {
+    for (const { position, text, own, role, properties = new Map() } of stretches(from, to)) {
+      const [style, code] = [runStyleOf(own, properties), text.charCodeAt(0)];
+      const [isDeleted, isInserted] = [(numberIn(own, 'deleted') ?? 0) & 1, (numberIn(own, 'inserted') ?? 0) & 1];
+      if (isDeleted || isInserted) reading.warnings.add(TRACKED_CHANGES);
+      if (isDeleted && code !== CODES.cellEnd && (code < CODES.field || code > CODES.fieldEnd)) continue;
+      const waiting = insertions.get(position) ?? [];
+      insertions.delete(position);
+      for (const insertion of waiting) insertion(flow, style);
+      if (code === CODES.paragraphEnd || code === CODES.cellEnd || code === CODES.pageEnd) {
+        if (code !== CODES.cellEnd && flow.isLineEmpty && (style.hidden || code === CODES.pageEnd)) continue;
+        const get = (name: keyof typeof SPRM) => numberIn(properties, name) ?? 0;
+        const [depth, outline] = [get('depth') || get('inTable'), numberIn(properties, 'outline') ?? 9];
+        if (get('endsRow') || get('endsInnerRow')) flow.endRow(rowOf(properties), depth);
+        else {
+          const item = nextItem(lists?.[get('list') - 1], Math.min(get('level'), 8));
+          flow.endParagraph({ heading: outline < 9 ? outline + 1 : 0, ...role, ...item }, depth);
+          if (code === CODES.cellEnd || get('endsInnerCell')) flow.endCell();
+        }
+      } else if (code === CODES.field) flow.beginField();
+      else if (code === CODES.result) flow.beginResult();
+      else if (code === CODES.fieldEnd) flow.endField(isDeleted ? { hidden: true } : style);
+      else if (code === CODES.picture) readObject(own, flow, style);
+      else if (code < 32) flow.text(CHARACTERS[code] ?? '', style);
+      else flow.text(own.get(SPRM.symbol)?.toString('utf16le', 2).repeat(text.length) ?? text, style);
     }
-    const outline = get('outline') ?? 9;
-    flow.endParagraph({
-      heading: outline < 9 ? outline + 1 : 0,
-      ...role,
-      ...wordItem(this.tables.lists[(get('list') ?? 0) - 1], Math.min(get('level') ?? 0, 8)),
-    });
-    if (code === CODES.cellEnd || get('endsInnerCell')) stack.endCell();
   }
+
+  function story(index: number, { start, end } = { start: 0, end: 0 }): Node[] {
+    let base = 0;
+    for (let earlier = 0; earlier < index; earlier++) base += main.readUInt32LE(STORIES.at + earlier * 4);
+    const flow = new Flow(reading);
+    salvage('its text', reading, () => readText(flow, base + start, base + end));
+    return flow.finish();
+  }
+
+  const authors = stringsIn(table('authors'));
+  for (const kind of ['footnote', 'endnote', 'comment'] as const) {
+    const texts = rangesIn(table(`${kind}Texts`), 0);
+    for (const [index, reference] of rangesIn(table(`${kind}s`), kind === 'comment' ? 30 : 2).entries()) {
+      insert(reference.start, (flow, style) => {
+        const note = story(STORIES[`${kind}s`], texts[index]);
+        if (kind !== 'comment') flow.add(reading.notes.footnote(note), style);
+        else flow.comment({ author: authors[reference.data.readUInt16LE(20)], text: note.map(textOf).join('\n') });
+      });
+    }
+  }
+  const names = stringsIn(table('bookmarkNames').subarray(6));
+  for (const [index, { start }] of rangesIn(table('bookmarks'), 4).entries())
+    insert(start, (flow) => flow.bookmark(names[index]));
+
+  const store = recordAt(table('drawings'), 0);
+  // A byte stands between the store and the drawing.
+  const [drawn] = allOfType(recordAt(table('drawings'), store.body.length + 9).children, ART.group);
+  const idOf = (shape: ArtRecord) => new Cursor(bodyOf(shape.children, ART.shapeId)).number(4);
+  const drawings = new Map(drawn?.children.map((drawing) => [idOf(drawing), allOfType([drawing], ART.shape)]));
+  const entries = allOfType(store.children, ART.entry);
+  const boxRanges = rangesIn(table('textBoxes'), 22).slice(0, -1);
+  const textBoxes = new Map(boxRanges.map((box) => [box.data.readUInt32LE(14), box]));
+  for (const anchor of rangesIn(table('anchors'), 26)) {
+    insert(anchor.start, (flow, style) => {
+      for (const shape of drawings.get(anchor.data.readUInt32LE(0)) ?? []) {
+        const [picture, box] = [pictureOf(shape, entries, main), textBoxes.get(idOf(shape))];
+        textBoxes.delete(idOf(shape));
+        if (picture) flow.add(picture, style);
+        flow.attach(story(STORIES.textBoxes, box));
+      }
+    });
+  }
+  const body = story(0, { start: 0, end: main.readUInt32LE(STORIES.at) });
+  return [...body, ...[...textBoxes.values()].flatMap((box) => story(STORIES.textBoxes, box))];
 }
 
-export function readDoc(main: Buffer, file: CompoundFile, reading: Reading): Node[] {
+export async function readDoc(main: Buffer, streams: Streams, reading: Reading): Promise<Node[]> {
   const flags = main.readUInt16LE(FLAGS.at);
   if (flags & FLAGS.encrypted) throw encrypted();
-  const tables = file.stream(flags & FLAGS.secondTable ? '1Table' : '0Table');
-  if (tables && main.readUInt16LE(2) >= WORD_97)
-    return new DocReader(main, new DocTables(main, tables), file.stream('Data') ?? NONE, reading).read();
+  const tables = streams(flags & FLAGS.secondTable ? '1Table' : '0Table');
+  if (tables.length && main.readUInt16LE(2) >= WORD_97) return readWord97(main, tables, streams('Data'), reading);
   reading.warnings.add('The file is from before Word 97, so only its bare text is read, and deleted text may show.');
-  const text = decodeAnsi(main.subarray(main.readUInt32LE(0x18), main.readUInt32LE(0x1c)));
-  return text.split('\r').map((line) => element('p', line.replace(/\p{Cc}/gu, ' ')));
+  const bytes = main.subarray(main.readUInt32LE(0x18), main.readUInt32LE(0x1c));
+  const { detectEncoding } = await import('../../text/detect-encoding.js');
+  const userEncoding = flags & FLAGS.unicode ? 'utf-16le' : detectEncoding(bytes.filter((byte) => byte >= 32));
+  const text = decodeBuffer(bytes, { userEncoding });
+  // A field's instruction is not shown.
+  const lines = text.replace(/\cS[^\cS\cT\cU\r]*/g, '').split('\r');
+  return lines.map((line) => element('p', line.replace(/\p{Cc}/gu, ' ')));
 }

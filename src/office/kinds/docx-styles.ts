@@ -1,16 +1,31 @@
 import type { Element } from '../../tree/nodes.js';
 import type { Part } from '../archive.js';
-import { type Level, type WordList, wordItem } from '../numbering.js';
+import { type Level, type List, nextItem } from '../numbering.js';
 import { type ParagraphStyle, roleOf } from '../paragraphs.js';
-import { inherit, LEAST_SHIFT, type RunStyle, shiftOf } from '../runs.js';
-import { all, child, first, flagIn, valueIn } from '../xml.js';
+import { inherit, LEAST_SHIFT, memoize, type RunStyle, shiftOf } from '../runs.js';
+import { all, attributesOfAll, byAttribute, child, first, flagIn, valueIn } from '../xml.js';
 
-export interface Style {
-  run: RunStyle;
-  paragraph: ParagraphStyle & { listId?: string };
-}
+type Style = RunStyle & ParagraphStyle & { listId?: string };
 
 const BODY_LEVEL = 9;
+/** By the start of a format's name. Any other counts in digits. */
+const FIRST_NUMBERS = Object.entries({
+  none: '',
+  lowerLetter: 'a',
+  upperLetter: 'A',
+  lowerRoman: 'i',
+  upperRoman: 'I',
+  ordinal$: '1st',
+  decimalZero: '01',
+  russianLower: 'а',
+  russianUpper: 'А',
+  decimalEnclosedCircle: '①',
+  ideographTraditional: '甲',
+  aiueo: 'ア',
+  iroha: 'イ',
+  ganada: '가',
+  '(?:chinese|japanese|taiwanese)Counting': '一',
+});
 
 const levelIn = (value: string | undefined) => (value ? Math.min(Number(value) >>> 0, BODY_LEVEL) : undefined);
 
@@ -28,9 +43,8 @@ function runStyleOf(properties: Element | undefined): RunStyle {
   };
 }
 
-function paragraphStyleOf(properties: Element | undefined): Style['paragraph'] {
-  const numbering = child(properties, 'numPr');
-  const outline = levelIn(valueIn(properties, 'outlineLvl'));
+function paragraphStyleOf(properties: Element | undefined): Style {
+  const [numbering, outline] = [child(properties, 'numPr'), levelIn(valueIn(properties, 'outlineLvl'))];
   return {
     heading: outline === BODY_LEVEL ? 0 : outline === undefined ? undefined : outline + 1,
     listId: valueIn(numbering, 'numId'),
@@ -38,97 +52,61 @@ function paragraphStyleOf(properties: Element | undefined): Style['paragraph'] {
   };
 }
 
-const levelOf = (level: Element): Level => ({
-  format: child(level, 'numFmt')?.attributes.format ?? valueIn(level, 'numFmt') ?? 'decimal',
-  template: valueIn(level, 'lvlText') ?? '',
-  start: Number(valueIn(level, 'start') ?? 0),
-  font: runStyleOf(child(level, 'rPr')).font,
-  isLegal: flagIn(level, 'isLgl'),
-  neverRestarts: valueIn(level, 'lvlRestart') === '0',
-});
+function levelOf(level: Element): Level & { styleId?: string } {
+  const { val = '', format: sample = '1' } = child(level, 'numFmt')?.attributes ?? {};
+  const format = FIRST_NUMBERS.find(([name]) => val.match(name))?.[1] ?? sample.split(',')[0];
+  return {
+    format: val === 'bullet' ? undefined : format,
+    template: valueIn(level, 'lvlText') ?? '',
+    start: Number(valueIn(level, 'start') ?? 0),
+    font: runStyleOf(child(level, 'rPr')).font,
+    isLegal: flagIn(level, 'isLgl'),
+    neverRestarts: valueIn(level, 'lvlRestart') === '0',
+    styleId: valueIn(level, 'pStyle'),
+  };
+}
 
-const byAttribute = (elements: Element[], name: string) => new Map(elements.map((one) => [one.attributes[name], one]));
+function readLists(root: Element | undefined) {
+  const definitions = byAttribute(all(root, 'abstractNum'), 'abstractNumId');
+  const ofStyle = new Map([...definitions.values()].map((one) => [valueIn(one, 'styleLink'), one]));
+  const countersOf = memoize((_definition: Element | undefined): List['counters'] => []);
+  const lists = all(root, 'num').map((instance) => {
+    const named = definitions.get(valueIn(instance, 'abstractNumId'));
+    const definition = ofStyle.get(valueIn(named, 'numStyleLink') ?? '') ?? named;
+    const [levels, restarts] = [[] as ReturnType<typeof levelOf>[], new Set<number>()];
+    for (const level of [...all(definition, 'lvl'), ...all(instance, 'lvl')])
+      levels[levelIn(level.attributes.ilvl) ?? 0] = levelOf(level);
+    for (const { attributes, parent } of all(instance, 'startOverride')) {
+      const depth = levelIn(parent?.attributes.ilvl) ?? 0;
+      if (levels[depth]) levels[depth].start = Number(attributes.val);
+      restarts.add(depth);
+    }
+    return [instance.attributes.numId, { levels, restarts, counters: countersOf(definition) ?? [] }] as const;
+  });
+  return new Map(lists);
+}
 
 /** A Word file's styles and lists. */
-export class WordStyles {
-  private readonly elements: Map<string | undefined, Element>;
-  private readonly resolved = new Map<string | undefined, Style>();
-  private readonly lists = new Map<string | undefined, WordList & { styleIds: (string | undefined)[] }>();
-  private readonly defaults: RunStyle;
-  private readonly usualId: string | undefined;
-
-  constructor(main: Part) {
-    const root = main.relatedXml('styles');
-    const styles = all(root, 'style');
-    this.elements = byAttribute(styles, 'styleId');
-    this.defaults = runStyleOf(first(first(root, 'rPrDefault'), 'rPr'));
-    this.usualId = styles.find(
-      ({ attributes }) => attributes.type === 'paragraph' && attributes.default,
-    )?.attributes.styleId;
-    this.readLists(main.relatedXml('numbering'));
-  }
-
-  paragraph(properties: Element | undefined): Style & { styleId?: string } {
-    const styleId = valueIn(properties, 'pStyle') ?? this.usualId;
-    const { run, paragraph } = this.style(styleId);
-    const style = inherit(paragraph, paragraphStyleOf(properties));
-    // A heading or a quotation needs no emphasis to stand out.
-    const plain = style.heading || style.isQuote ? { bold: false, italic: false } : {};
-    return { run: { ...inherit(this.defaults, run), ...plain }, paragraph: style, styleId };
-  }
-
-  run(properties: Element | undefined, base: RunStyle): RunStyle {
-    return properties
-      ? inherit(inherit(base, this.style(valueIn(properties, 'rStyle')).run), runStyleOf(properties))
-      : base;
-  }
-
-  /** Counts a paragraph in its list. A level may name its style, instead of the style its level. */
-  item({ listId, level }: Style['paragraph'], styleId: string | undefined): ParagraphStyle {
-    const list = this.lists.get(listId);
-    return wordItem(list, level ?? Math.max(styleId ? (list?.styleIds.indexOf(styleId) ?? 0) : 0, 0));
-  }
-
-  private style(id: string | undefined): Style {
-    const [known, element] = [this.resolved.get(id), this.elements.get(id)];
-    if (known) return known;
-    // Set first, since a style may be based on itself.
-    const style = { run: {}, paragraph: roleOf(valueIn(element, 'name') ?? id) };
-    this.resolved.set(id, style);
-    if (!element) return style;
-    const base = this.style(valueIn(element, 'basedOn'));
-    style.run = inherit(base.run, runStyleOf(child(element, 'rPr')));
-    style.paragraph = inherit(inherit(base.paragraph, paragraphStyleOf(child(element, 'pPr'))), style.paragraph);
-    return style;
-  }
-
-  private readLists(root: Element | undefined): void {
-    const definitions = byAttribute(all(root, 'abstractNum'), 'abstractNumId');
-    const ofStyle = new Map(
-      [...definitions.values()].map((definition) => [valueIn(definition, 'styleLink'), definition]),
-    );
-    const counters = new Map([...definitions.values()].map((definition) => [definition as Element | undefined, []]));
-    for (const instance of all(root, 'num')) {
-      const named = definitions.get(valueIn(instance, 'abstractNumId'));
-      const definition = ofStyle.get(valueIn(named, 'numStyleLink') ?? '') ?? named;
-      const levels: Level[] = [];
-      const styleIds = [];
-      const restarts = new Set<number>();
-      for (const level of [...all(definition, 'lvl'), ...all(instance, 'lvl')]) {
-        levels[levelIn(level.attributes.ilvl) ?? 0] = levelOf(level);
-        styleIds[levelIn(level.attributes.ilvl) ?? 0] = valueIn(level, 'pStyle');
-      }
-      for (const { attributes, parent } of all(instance, 'startOverride')) {
-        const depth = levelIn(parent?.attributes.ilvl) ?? 0;
-        if (levels[depth]) levels[depth].start = Number(attributes.val);
-        restarts.add(depth);
-      }
-      this.lists.set(instance.attributes.numId, {
-        levels,
-        styleIds,
-        restarts,
-        counters: counters.get(definition) ?? [],
-      });
-    }
-  }
+export function readStyles(main: Part) {
+  const [root, lists] = [main.relatedXml('styles'), readLists(main.relatedXml('numbering'))];
+  const elements = byAttribute(all(root, 'style'), 'styleId');
+  const defaults = runStyleOf(first(first(root, 'rPrDefault'), 'rPr'));
+  const usualId = attributesOfAll(root, 'style').find((style) => style.type === 'paragraph' && style.default)?.styleId;
+  const styleOf = memoize((id: string | undefined): Style => {
+    const style = elements.get(id);
+    const own = { ...runStyleOf(child(style, 'rPr')), ...paragraphStyleOf(child(style, 'pPr')) };
+    return inherit(styleOf(valueIn(style, 'basedOn')), { ...own, ...roleOf(valueIn(style, 'name') ?? id) });
+  });
+  return {
+    run: (properties: Element | undefined, base: RunStyle): RunStyle =>
+      properties ? inherit(inherit(base, styleOf(valueIn(properties, 'rStyle'))), runStyleOf(properties)) : base,
+    paragraph(properties: Element | undefined) {
+      const id = valueIn(properties, 'pStyle') ?? usualId;
+      const { heading, isQuote, isCode, listId, level, ...run } = inherit(styleOf(id), paragraphStyleOf(properties));
+      const list = lists.get(listId);
+      // A level may name its style, instead of the style its level.
+      const depth = level ?? Math.max(list?.levels.findIndex((one) => id && one?.styleId === id) ?? 0, 0);
+      return { run: inherit(defaults, run), count: () => ({ heading, isQuote, isCode, ...nextItem(list, depth) }) };
+    },
+  };
 }

@@ -1,155 +1,125 @@
 import { type Element, type Node, textOf } from '../../tree/nodes.js';
 import { findAncestor } from '../../tree/search.js';
-import type { Archive } from '../archive.js';
+import type { Part } from '../archive.js';
 import { encrypted, tooLarge } from '../errors.js';
-import { readMetadata } from '../metadata.js';
-import { placeDrawn, type Reading, TRACKED_CHANGES } from '../reading.js';
-import type { RunStyle } from '../runs.js';
-import { type CellRun, COLUMNS, Sheet, writeSheets } from '../sheet.js';
-import { type Slide, writeSlides } from '../slides.js';
+import { type Reading, readMetadata, TRACKED_CHANGES } from '../reading.js';
+import { memoize, type RunStyle } from '../runs.js';
+import { type CellRun, type CellValue, COLUMNS, createSheet, type Sheet, writeSheets } from '../sheet.js';
+import { type Shape, type Slide, writeSlides } from '../slides.js';
 import { all, child, childrenOf, first } from '../xml.js';
-import { commentOf, OpenDocumentText, repeatsOf, shapesIn } from './open-document-text.js';
+import {
+  charactersOf,
+  commentOf,
+  createTextReader,
+  repeatsOf,
+  shapesIn,
+  type TextReader,
+} from './open-document-text.js';
 
 /** A few bytes can repeat a cell over a whole sheet. */
 const MAX_REPEATED_CELLS = 2_000_000;
-const POINTS = new Map(Object.entries({ cm: 28.35, mm: 2.835, in: 72 }));
+const POINTS: Record<string, number> = { cm: 28.35, mm: 2.835, in: 72 };
 
-const lengthOf = (length = '') => Number.parseFloat(length) * (POINTS.get(length.slice(-2)) ?? 1);
+const lengthOf = (length = '') => Number.parseFloat(length) * (POINTS[length.slice(-2)] ?? 1);
 const isHidden = ({ attributes }: Element) => /collapse|filter/.test(attributes.visibility ?? '');
 
-function readSlide(page: Element, text: OpenDocumentText, reading: Reading): Slide {
-  const shown = (parent: Element | undefined) =>
-    (parent ? shapesIn(parent) : []).filter(
-      ({ name, attributes }) =>
-        name !== 'notes' &&
-        !attributes.placeholder &&
-        !/^(?:page-number|date-time|header)$/.test(attributes.class ?? ''),
-    );
-  const shapes = shown(page).map((shape) => {
-    const { x, y, width, height, transform = '' } = shape.attributes;
+function readSlide(page: Element, text: TextReader): Slide {
+  function readShape(shape: Element): Shape | [] {
+    const { x, y, width, height, transform = '', placeholder, class: kind = '' } = shape.attributes;
+    if (shape.name === 'notes' || placeholder || /^(?:page-number|date-time|header)$/.test(kind)) return [];
     const [, movedX, movedY] = /translate ?\((\S+) (\S+)\)/.exec(transform) ?? [];
     const [left, top] = [lengthOf(x ?? movedX), lengthOf(y ?? movedY)];
     const area = { left, top, right: left + lengthOf(width), bottom: top + lengthOf(height) };
-    return {
-      content: text.shape(shape),
-      area,
-      isTitle: shape.attributes.class === 'title',
-      isFooter: shape.attributes.class === 'footer',
-    };
-  });
+    return { content: text.readShape(shape), area, isTitle: kind === 'title', isFooter: kind === 'footer' };
+  }
   return {
-    shapes,
-    isHidden: text.property('drawing-page', page.attributes['style-name'], 'visibility') === 'hidden',
-    notes: placeDrawn(
-      shown(child(page, 'notes')).flatMap((shape) => text.shape(shape)),
-      reading,
-    ),
+    shapes: shapesIn(page).flatMap(readShape),
+    isHidden: text.propertiesOf('drawing-page', page.attributes['style-name']).visibility === 'hidden',
+    notes: all(page, 'notes').flatMap(shapesIn).flatMap(readShape),
     comments: all(page, 'annotation').map(commentOf),
   };
 }
 
-const fontOf = ({ strike, shift, font }: RunStyle): RunStyle => ({ strike, shift, font });
-
-function runsOf(node: Node, font: RunStyle, text: OpenDocumentText): CellRun[] {
-  if (node.type === 'text') return [{ text: node.value, font }];
-  if (/^(?:s|tab|line-break)$/.test(node.name)) return [{ text: node.name === 'line-break' ? '\n' : ' ', font }];
-  const own = fontOf(text.runStyle('text', node.attributes['style-name'], font));
+function runsOf(node: Node, font: RunStyle | undefined, text: TextReader): CellRun[] {
+  if (node.type === 'text' || !node.children.length)
+    return [{ text: node.type === 'text' ? node.value : (charactersOf(node) ?? ''), font }];
+  const own = node.name === 'span' ? text.runStyleOf('text', node.attributes['style-name'], font) : font;
   return node.children.flatMap((inner) => runsOf(inner, own, text));
 }
 
 /** A cell stores its text as displayed. */
-function valueOfCell(cell: Element, font: RunStyle, text: OpenDocumentText): string | CellRun[] {
+function valueOfCell(cell: Element, font: RunStyle | undefined, text: TextReader): CellValue {
   const { value = '', 'date-value': date, 'string-value': string } = cell.attributes;
   const lines = childrenOf(cell).filter(({ name }) => name === 'p');
-  if (!lines.length) return date ?? string ?? value;
+  if (!lines[0]) return date ?? string ?? value;
   // Colour alone may mark a negative number.
-  const sign = Number(value) < 0 && /^(?=.*[1-9])[\p{Sc}\d\s.,%]+$/u.test(textOf(lines[0] as Element)) ? '-' : '';
-  const [only, more] = lines.length === 1 ? (lines[0] as Element).children : [];
-  if (only?.type === 'text' && !more) return sign + only.value;
-  return lines.flatMap((line, index) => [{ text: index ? '\n' : sign, font }, ...runsOf(line, font, text)]);
+  const sign = Number(value) < 0 && /^(?=.*[1-9])[\p{Sc}\d\s.,%]+$/u.test(textOf(lines[0])) ? '-' : '';
+  return lines.flatMap((line, index) => [{ text: index ? '\n' : sign, font: {} }, ...runsOf(line, font, text)]);
 }
 
-/** Takes a sheet's rows as they are parsed. */
-function createSheetReader(text: OpenDocumentText, reading: Reading) {
-  const sheets = new Map<Element, { sheet: Sheet; row: number; columnStyles: Element[] }>();
-  const fonts = new Map<string | undefined, RunStyle>();
-  let repeated = 0;
-  function open(table: Element) {
+/** Takes the rows of sheets as they are parsed. */
+function createRowReader(sheets: Sheet[], text: TextReader, reading: Reading) {
+  const fontOf = memoize((style: string | undefined) => text.runStyleOf('table-cell', style));
+  let [row, repeated, columns]: [number, number, Element[]] = [0, 0, []];
+  const sheetOf = memoize((table: Element) => {
     const { name = '', 'style-name': style } = table.attributes;
-    const sheet = new Sheet(name, text.property('table', style, 'display') === 'false', reading);
-    const columnStyles: Element[] = [];
+    const sheet = createSheet(name, text.propertiesOf('table', style).display === 'false', reading);
+    [row, columns] = [0, []];
     for (const column of all(table, 'table-column')) {
-      const start = columnStyles.length;
-      columnStyles.length = Math.min(start + repeatsOf(column, 'columns-repeated'), COLUMNS);
-      columnStyles.fill(column, start);
-      if (isHidden(column)) sheet.hideColumns(start, columnStyles.length - 1);
+      const start = columns.length;
+      columns.length = Math.min(start + repeatsOf(column, 'columns-repeated'), COLUMNS);
+      columns.fill(column, start);
+      if (isHidden(column)) sheet.hideColumns(start, columns.length - 1);
     }
-    for (const shape of all(table, 'shapes').flatMap(shapesIn)) sheet.drawings.push(...text.shape(shape));
-    const state = { sheet, row: 0, columnStyles };
-    sheets.set(table, state);
-    return state;
-  }
-  function readRow(line: Element, table: Element): void {
-    const state = sheets.get(table) ?? open(table);
-    const { sheet, row, columnStyles } = state;
-    const rows = repeatsOf(line, 'rows-repeated');
-    let column = 0;
+    for (const shape of all(table, 'shapes').flatMap(shapesIn)) sheet.drawings.push(...text.readShape(shape));
+    // A table without a name caches a link to another file.
+    if (name) sheets.push(sheet);
+    return sheet;
+  });
+  return (line: Element): void => {
+    const table = findAncestor(line, ({ name }) => name === 'table');
+    const sheet = table?.parent?.name === 'spreadsheet' && sheetOf(table);
+    if (!sheet) return void line.parent?.children.push(line);
+    const height = repeatsOf(line, 'rows-repeated');
+    let right = 0;
     for (const cell of childrenOf(line)) {
-      const [left, columns] = [column, repeatsOf(cell, 'columns-repeated')];
-      column += columns;
+      const [left, width] = [right, repeatsOf(cell, 'columns-repeated')];
+      right += width;
       if (!cell.children.length && !cell.attributes['value-type']) continue;
-      repeated += rows * columns - 1;
+      repeated += height * width - 1;
       if (repeated > MAX_REPEATED_CELLS) throw tooLarge(`repeats its cells over ${MAX_REPEATED_CELLS} times`);
-      const style = cell.attributes['style-name'] ?? columnStyles[left]?.attributes['default-cell-style-name'];
-      const font = fonts.get(style) ?? fontOf(text.runStyle('table-cell', style));
-      fonts.set(style, font);
+      const font = fontOf(cell.attributes['style-name'] ?? columns[left]?.attributes['default-cell-style-name']);
       const value = valueOfCell(cell, font, text);
-      for (let step = 0; step < rows * columns; step++) {
-        sheet.addValue(row + Math.floor(step / columns), left + (step % columns), value, { code: '', font });
-        if (isHidden(line)) sheet.hiddenRows.add(row + Math.floor(step / columns));
+      for (let top = row; top < row + height; top++) {
+        for (let column = left; column < right; column++) sheet.add(top, column, value, { font });
+        if (isHidden(line)) sheet.hiddenRows.add(top);
       }
-      const [height, width] = [repeatsOf(cell, 'rows-spanned'), repeatsOf(cell, 'columns-spanned')];
-      if (height * width > 1) sheet.merge({ top: row, left, bottom: row + height - 1, right: left + width - 1 });
-      sheet.link(
-        row,
-        left,
-        first(cell, 'a')?.attributes.href ?? /HYPERLINK\("([^"]+)"[;)]/.exec(cell.attributes.formula ?? '')?.[1],
-      );
+      const [down, across] = [repeatsOf(cell, 'rows-spanned') - 1, repeatsOf(cell, 'columns-spanned') - 1];
+      if (down || across) sheet.merge(row, row + down, left, left + across);
+      const formula = /HYPERLINK\("([^"]+)"[;)]/.exec(cell.attributes.formula ?? '');
+      sheet.link(row, left, first(cell, 'a')?.attributes.href ?? formula?.[1]);
       for (const note of all(cell, 'annotation')) sheet.addComment(row, left, { ...commentOf(note), date: undefined });
-      for (const shape of shapesIn(cell)) sheet.drawings.push(...text.shape(shape));
+      for (const shape of shapesIn(cell)) sheet.drawings.push(...text.readShape(shape));
     }
-    state.row += rows;
-  }
-  // A table without a name caches a link to another file.
-  return { readRow, sheets: () => [...sheets.values()].flatMap(({ sheet }) => (sheet.name ? sheet : [])) };
+    row += height;
+  };
 }
 
-export function readOpenDocument(archive: Archive, reading: Reading): Node[] | undefined {
-  if (first(archive.xml('META-INF/manifest.xml'), 'encryption-data')) throw encrypted();
-  reading.metadata = readMetadata(archive.xml('meta.xml'));
-  const text = new OpenDocumentText(archive, reading);
-  text.addStyles(archive.xml('styles.xml'));
-  const { readRow, sheets } = createSheetReader(text, reading);
-  const takeRow = (row: Element) => {
-    const table = findAncestor(row, ({ name }) => name === 'table');
-    if (table?.parent?.name === 'spreadsheet') readRow(row, table);
-    else row.parent?.children.push(row);
-  };
-  const addStyles = (styles: Element) => text.addStyles(styles);
+export function readOpenDocument(file: Part): Node[] | undefined {
+  const { reading } = file;
+  if (first(file.at('META-INF/manifest.xml').xml(), 'encryption-data')) throw encrypted();
+  reading.metadata = readMetadata(file.at('meta.xml').xml());
+  const [text, sheets] = [createTextReader(file), [] as Sheet[]];
+  text.addStyles(file.at('styles.xml').xml());
   const streamed = new Map([
-    ['font-face-decls', addStyles],
-    ['automatic-styles', addStyles],
-    ['table-row', takeRow],
+    ['font-face-decls', text.addStyles],
+    ['automatic-styles', text.addStyles],
+    ['table-row', createRowReader(sheets, text, reading)],
   ]);
-  const [body] = childrenOf(child(archive.xml('content.xml', streamed), 'body'));
-  if (body?.name === 'text') return text.blocks(body);
+  const [body] = childrenOf(child(file.at('content.xml').xml(streamed), 'body'));
+  if (body?.name === 'text') return text.readBlocks(body);
   if (childrenOf(child(body, 'tracked-changes')).length) reading.warnings.add(TRACKED_CHANGES);
-  if (body?.name === 'spreadsheet') return writeSheets(sheets(), reading);
-  const pages = all(body, 'page');
-  return pages.length
-    ? writeSlides(
-        pages.map((page) => readSlide(page, text, reading)),
-        reading,
-      )
-    : undefined;
+  if (body?.name === 'spreadsheet') return writeSheets(sheets, reading);
+  const slides = all(body, 'page').map((page) => readSlide(page, text));
+  return slides.length ? writeSlides(slides, reading) : undefined;
 }

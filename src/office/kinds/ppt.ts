@@ -1,15 +1,25 @@
 import type { Node } from '../../tree/nodes.js';
-import { type CompoundFile, stringIn } from '../compound.js';
-import { slideCounter } from '../drawings.js';
+import {
+  ART,
+  type ArtRecord,
+  allOfType,
+  bodyOf,
+  Cursor,
+  optionsOf,
+  pictureOf,
+  recordAt,
+  type Streams,
+  salvage,
+  stringIn,
+  warnOfObjects,
+} from '../binary.js';
 import { broken, encrypted } from '../errors.js';
 import { Flow } from '../flow.js';
 import type { Comment } from '../notes.js';
-import { bulletOf, type Level } from '../numbering.js';
-import { ART, type ArtRecord, allOfType, bodyOf, optionsOf, pictureOf, recordAt } from '../office-art.js';
-import { objectsLeftOut, placeDrawn, type Reading } from '../reading.js';
-import type { Area } from '../sheet.js';
+import { levelLike, slideCounter } from '../numbering.js';
+import { placeDrawn, type Reading } from '../reading.js';
 import { fitInto, type Shape, writeSlides } from '../slides.js';
-import { type TableCell, tableOf } from '../tables.js';
+import { type Area, tableOf } from '../tables.js';
 
 // Offsets and numbers are those of [MS-PPT].
 const TYPES = {
@@ -78,147 +88,40 @@ const CHARACTER = {
   shift: [0x80000, 2],
 };
 const NUMBERING = { picture: [0x800000, 2], isNumbered: [0x2000000, 2], scheme: [0x1000000, 4] };
-const SCHEMES =
-  'lowerLetter %1.,upperLetter %1., %1), %1.,lowerRoman (%1),lowerRoman %1),lowerRoman %1.,upperRoman %1.,lowerLetter (%1),lowerLetter %1),upperLetter (%1),upperLetter %1), (%1), %1,upperRoman (%1),upperRoman %1)'.split(
-    ',',
-  );
+const FIRST_LABELS = 'a. A. 1) 1. (i) i) i. I. (a) a) (A) A) (1) 1 (I) I)'.split(' ');
 
-interface Deck {
-  reading: Reading;
-  fonts: string[];
-  links: Map<number | undefined, string>;
-  pictureOf(shape: ArtRecord): ReturnType<typeof pictureOf>;
+function masked<Name extends string>(cursor: Cursor, layout: Record<Name, number[]>) {
+  const mask = cursor.number(4);
+  const values: Partial<Record<Name, number>> = {};
+  for (const [name, [bits = 0, size = 0]] of Object.entries<number[]>(layout)) {
+    if (mask & bits) values[name as Name] = cursor.number(size);
+    if (name === 'tabs') cursor.bytes(4 * (values[name as Name] ?? 0));
+  }
+  return { mask, ...values };
 }
 
-/** Reads the fields of a record in turn, as zeros past its end. */
-function fieldsOf(bytes: Buffer = Buffer.alloc(0)) {
-  let at = 0;
-  const number = (size: number) => {
-    at += size;
-    return at <= bytes.length ? bytes.readIntLE(at - size, size) : 0;
-  };
-  function masked<Name extends string>(layout: Record<Name, number[]>) {
-    const mask = number(4);
-    const values: Partial<Record<Name, number>> = {};
-    for (const [name, [bits = 0, size = 0]] of Object.entries<number[]>(layout)) {
-      if (mask & bits) values[name as Name] = number(size);
-      if (name === 'tabs') at += 4 * Math.max(values[name as Name] ?? 0, 0);
-    }
-    return { mask, ...values };
-  }
-  return { number, masked, isAtEnd: () => at >= bytes.length };
-}
-
-/** `records` are those of one text: its header, characters, styles and links. */
-function readText(records: ArtRecord[], numbering: Buffer | undefined, { reading, fonts, links }: Deck): Node[] {
-  const body = (type: number) => allOfType(records, type)[0]?.body;
-  const text = body(TYPES.wideText)?.toString('utf16le') ?? body(TYPES.narrowText)?.toString('latin1') ?? '';
-  const { number, masked, isAtEnd } = fieldsOf(body(TYPES.textStyles));
-  function perCharacter<Style>(read: () => Style): (Style | undefined)[] {
-    const styles: Style[] = [];
-    while (styles.length <= text.length && !isAtEnd()) {
-      const start = styles.length;
-      styles.length = Math.min(start + Math.max(number(4), 0), text.length + 1);
-      styles.fill(read(), start);
-    }
-    return styles;
-  }
-  const paragraphs = perCharacter(() => ({ level: Math.min(number(2) >>> 0, 8), ...masked(PARAGRAPH) }));
-  const characters = perCharacter(() => masked(CHARACTER));
-  const hrefs: (string | undefined)[] = Array(text.length);
-  for (const [index, { type, body: range }] of records.entries()) {
-    const id = type === TYPES.linkRange ? bodyOf(records[index - 1], TYPES.action)?.readUInt32LE(4) : undefined;
-    if (id) hrefs.fill(links.get(id), range.readUInt32LE(0), range.readUInt32LE(4));
-  }
-  const extended = fieldsOf(numbering);
-  const levels: (Level | undefined)[] = [];
-  while (!extended.isAtEnd()) {
-    const { isNumbered, scheme = 0x10003 } = extended.masked(NUMBERING);
-    const [format = '', template = '%1.'] = SCHEMES[scheme & 0xffff]?.split(' ') ?? [];
-    levels.push(isNumbered ? { format, template, start: scheme >> 16 } : undefined);
-    extended.masked({ more: [0x100000, 4] });
-    extended.masked({ direction: [0x40, 2] });
-  }
-  const [flow, count] = [new Flow(reading), slideCounter()];
-  for (let at = 0, start = 0; at <= text.length; at++) {
-    const character = text[at] ?? '\r';
-    const { flags = 0, shift = 0, font = -1, symbol = font } = characters[at] ?? {};
-    if (character !== '\r') {
-      const style = { bold: !!(flags & 1), italic: !!(flags & 2), shift: Math.sign(shift), href: hrefs[at] };
-      flow.text(character === '\v' ? '\n' : character, {
-        ...style,
-        font: fonts[character >= '\uf000' ? symbol : font],
-      });
-      continue;
-    }
-    const { level = 0, mask = 0, bullet = 0, sign = 0, font: signFont = -1 } = paragraphs[start] ?? {};
-    const isItem = !flow.isLineEmpty && (mask & 1 ? bullet & 1 : BODIES.includes(body(TYPES.textHeader)?.[0] ?? -1));
-    const numbered = flow.isLineEmpty
-      ? undefined
-      : count(level, isItem ? levels[((characters[start]?.flags ?? 0) >> 10) & 15] : undefined);
-    flow.endParagraph(isItem ? { level, label: numbered ?? bulletOf(String.fromCharCode(sign), fonts[signFont]) } : {});
-    start = at + 1;
-  }
-  return flow.take();
+function nextLevel(cursor: Cursor) {
+  const { isNumbered, scheme = 0x10003 } = masked(cursor, NUMBERING);
+  masked(cursor, { more: [0x100000, 4] });
+  masked(cursor, { direction: [0x40, 2] });
+  return isNumbered ? levelLike(FIRST_LABELS[scheme & 0xffff] ?? '1.', scheme >> 16) : undefined;
 }
 
 function areaIn(bytes: Buffer | undefined, isTopFirst = false): Area | undefined {
   if (!bytes) return undefined;
-  const { number } = fieldsOf(bytes);
-  const [a = 0, b = 0, right = 0, bottom = 0] = [0, 1, 2, 3].map(() => number(bytes.length < 16 ? 2 : 4));
+  const size = bytes.length < 16 ? 2 : 4;
+  const [a = 0, b = 0, right = 0, bottom = 0] = [0, 1, 2, 3].map((index) => bytes.readIntLE(index * size, size));
   return { left: isTopFirst ? b : a, top: isTopFirst ? a : b, right, bottom };
 }
 
 const areaOf = (shape: ArtRecord | undefined) =>
-  areaIn(bodyOf(shape, TYPES.childAnchor)) ?? areaIn(bodyOf(shape, TYPES.anchor), true);
-
-/** A table is a group of boxes, and of lines for their borders. */
-function readTable(shapes: Shape[], reading: Reading): Node[] {
-  const cells = shapes.flatMap(({ area, content }) =>
-    area && area.right > area.left && area.bottom > area.top ? { ...area, content: placeDrawn(content, reading) } : [],
-  );
-  const tops = [...new Set(cells.map(({ top }) => top))].sort((a, b) => a - b);
-  cells.sort((a, b) => a.left - b.left);
-  const rowAt = (y: number) =>
-    cells.flatMap((cell): TableCell | [] =>
-      cell.top === y ? cell : cell.top < y && cell.bottom > y + 1 ? { ...cell, content: [], joins: 'above' } : [],
-    );
-  return tableOf(tops.map(rowAt));
-}
-
-/** `outline` has the texts that the list of slides keeps for this one's placeholders. */
-function readShapes(records: ArtRecord[], outline: ArtRecord[][], deck: Deck): Shape[] {
-  return records.flatMap((record): Shape | Shape[] => {
-    if (record.type === ART.group) {
-      const [own, ...members] = record.children;
-      const shapes = readShapes(members, outline, deck);
-      if (optionsOf(own).get(TABLE_OPTION)) return { content: readTable(shapes, deck.reading), area: areaOf(own) };
-      return fitInto(shapes, areaIn(bodyOf(own, TYPES.groupArea)), areaOf(own));
-    }
-    if (record.type !== ART.shape) return readShapes(record.children, outline, deck);
-    if (MARGINS.includes(bodyOf(record, TYPES.placeholder)?.[4] ?? 0)) return [];
-    const text =
-      outline[bodyOf(record, TYPES.outlineText)?.readUInt32LE(0) ?? -1] ??
-      allOfType(record.children, TYPES.textBox)[0]?.children ??
-      [];
-    // A lone star stands for a field, such as the slide's number.
-    if (allOfType(text, TYPES.numberField).length && (allOfType(text, TYPES.wideText)[0]?.body.length ?? 0) <= 2)
-      return [];
-    const picture = deck.pictureOf(record);
-    const content = [...(picture ? [picture] : []), ...readText(text, bodyOf(record, TYPES.numbering), deck)];
-    return {
-      content,
-      area: areaOf(record),
-      isTitle: TITLES.includes(allOfType(text, TYPES.textHeader)[0]?.body[0] ?? -1),
-    };
-  });
-}
+  areaIn(bodyOf(shape?.children, TYPES.childAnchor)) ?? areaIn(bodyOf(shape?.children, TYPES.anchor), true);
 
 const stringOf = ({ children }: ArtRecord, wanted: number) =>
   stringIn(children.find(({ type, instance }) => type === TYPES.string && instance === wanted)?.body);
 
 function commentOf(comment: ArtRecord): Comment {
-  const time = bodyOf(comment, TYPES.commentTime);
+  const time = bodyOf(comment.children, TYPES.commentTime);
   const date = time && [4, 6, 10].map((at) => String(time.readUInt16LE(at)).padStart(2, '0')).join('-');
   return { author: stringOf(comment, 0), date, text: stringOf(comment, 1).replaceAll('\r', '\n') };
 }
@@ -226,62 +129,124 @@ function commentOf(comment: ArtRecord): Comment {
 /** Where each object stands, by its id. Each save adds a directory, and the newest counts. */
 function directoryOf(stream: Buffer, lastEdit: number): Map<number, number> {
   const places = new Map<number, number>();
-  for (let edit = lastEdit, later = Infinity; edit && edit < later; edit = stream.readUInt32LE(edit + 16)) {
-    later = edit;
-    const { number, isAtEnd } = fieldsOf(recordAt(stream, stream.readUInt32LE(edit + 20))?.body);
-    while (!isAtEnd()) {
-      const entry = number(4);
-      for (let id = entry & 0xfffff, left = entry >>> 20; left > 0 && !isAtEnd(); id++, left--) {
-        const place = number(4);
-        if (!places.has(id)) places.set(id, place);
-      }
+  for (let edit = lastEdit; edit > 0; ) {
+    for (const cursor = new Cursor(recordAt(stream, stream.readUInt32LE(edit + 20)).body); !cursor.isAtEnd; ) {
+      const entry = cursor.number(4);
+      for (const [step, place] of cursor.list(() => cursor.number(4), entry >>> 20).entries())
+        if (!places.has((entry & 0xfffff) + step)) places.set((entry & 0xfffff) + step, place);
     }
+    // Some saves name themselves as the one before.
+    const earlier = stream.readUInt32LE(edit + 16);
+    edit = earlier < edit ? earlier : stream.lastIndexOf(stream.subarray(edit, edit + 8), edit - 1);
   }
   return places;
 }
 
-export function readPpt(stream: Buffer, file: CompoundFile, reading: Reading): Node[] {
-  const user = file.stream('Current User') ?? Buffer.alloc(0);
-  if (user.readUInt32LE(12) === ENCRYPTED) throw encrypted();
-  const lastEdit = user.readUInt32LE(16);
-  const places = directoryOf(stream, lastEdit);
-  const objectAt = (id = -1) => recordAt(stream, places.get(id) ?? stream.length, TYPES.tagData);
-  const top = objectAt(stream.readUInt32LE(lastEdit + 24))?.children;
-  if (!top) throw broken('damaged: it lists no slides');
-  const [entries, pictures] = [allOfType(top, ART.entry), file.stream('Pictures')];
-  const deck: Deck = {
-    reading,
-    fonts: allOfType(top, TYPES.font).map(({ body }) => stringIn(body)),
-    links: new Map(
-      allOfType(top, TYPES.link).flatMap((link) =>
-        stringOf(link, 1).includes(':') ? [[bodyOf(link, TYPES.linkId)?.readUInt32LE(0), stringOf(link, 1)]] : [],
-      ),
-    ),
-    pictureOf: (shape) => pictureOf(shape, entries, pictures),
-  };
-  const objects = allOfType(top, TYPES.object).length;
-  if (objects) reading.warnings.add(objectsLeftOut(objects));
-  const pagesOf = (list: number) => {
-    const pages: { id: number; page: ArtRecord | undefined; outline: ArtRecord[][] }[] = [];
-    for (const record of top.find(({ type, instance }) => type === TYPES.slideList && instance === list)?.children ??
-      []) {
+export function readPpt(stream: Buffer, streams: Streams, reading: Reading): Node[] {
+  const user = new Cursor(streams('Current User').subarray(12));
+  if (user.number(4) === ENCRYPTED) throw encrypted();
+  const lastEdit = user.number(4);
+  const places = directoryOf(stream, lastEdit < stream.length ? lastEdit : 0);
+  const objectAt = (id: number) => recordAt(stream, places.get(id) ?? stream.length, TYPES.tagData).children;
+  const top = objectAt(new Cursor(stream.subarray(lastEdit + 24)).number(4));
+  if (!top.length) throw broken('damaged, or from before PowerPoint 97: it lists no slides');
+  const [entries, pictures] = [allOfType(top, ART.entry), streams('Pictures')];
+  const fonts = allOfType(top, TYPES.font).map(({ body }) => stringIn(body));
+  const idOf = (link: ArtRecord) => new Cursor(bodyOf(link.children, TYPES.linkId)).number(4);
+  const links = new Map(allOfType(top, TYPES.link).map((link) => [idOf(link), stringOf(link, 1)]));
+  warnOfObjects(allOfType(top, TYPES.object).length, reading);
+
+  /** `records` are those of one text: its header, characters, styles and links. */
+  function readText(records: ArtRecord[], numbering: Buffer | undefined): Node[] {
+    const [wide, narrow] = [bodyOf(records, TYPES.wideText), bodyOf(records, TYPES.narrowText)];
+    const text = `${wide?.toString('utf16le') ?? narrow?.toString('latin1') ?? ''}\r`;
+    // A lone star stands for a field, such as the slide's number.
+    if (text.length <= 2 && bodyOf(records, TYPES.numberField)) return [];
+    const cursor = new Cursor(bodyOf(records, TYPES.textStyles));
+    function perCharacter<Style>(read: () => Style): (Style | undefined)[] {
+      const styles: Style[] = [];
+      for (let start = 0; start < text.length && !cursor.isAtEnd; start = styles.length) {
+        styles.length = Math.min(start + cursor.number(4), text.length);
+        styles.fill(read(), start);
+      }
+      return styles;
+    }
+    const paragraphs = perCharacter(() => ({ depth: Math.min(cursor.number(2), 8), ...masked(cursor, PARAGRAPH) }));
+    const characters = perCharacter(() => masked(cursor, CHARACTER));
+    const hrefs: (string | undefined)[] = Array(text.length);
+    for (const [index, { type, body }] of records.entries()) {
+      const action = type === TYPES.linkRange ? bodyOf(records[index - 1]?.children, TYPES.action) : undefined;
+      const href = action && links.get(action.readUInt32LE(4));
+      if (href?.includes(':')) hrefs.fill(href, body.readUInt32LE(0), body.readUInt32LE(4));
+    }
+    const [flow, count, levels] = [new Flow(reading), slideCounter(), new Cursor(numbering).list(nextLevel)];
+    const isBody = BODIES.includes(bodyOf(records, TYPES.textHeader)?.[0] ?? -1);
+    for (const { 0: line, index: start } of text.matchAll(/[^\r]*\r/g)) {
+      for (let at = start; at < start + line.length - 1; at++) {
+        const [character, { flags = 0, shift = 0, font = -1, symbol = font }] = [text.charAt(at), characters[at] ?? {}];
+        const style = { bold: !!(flags & 1), italic: !!(flags & 2), shift: Math.sign(shift << 16), href: hrefs[at] };
+        flow.text(character.replace('\v', '\n'), { ...style, font: fonts[character >= '\uf000' ? symbol : font] });
+      }
+      const { depth = 0, mask = 0, bullet = 0, sign = 0, font = -1 } = paragraphs[start] ?? {};
+      const numbered = levels[((characters[start]?.flags ?? 0) >> 10) & 15];
+      const level = numbered ?? { template: String.fromCharCode(sign), font: fonts[font] };
+      flow.endParagraph(flow.isLineEmpty ? {} : count(depth, (mask & 1 ? bullet & 1 : isBody) ? level : undefined));
+    }
+    return flow.finish();
+  }
+
+  /** `outline` has the texts that the list of slides keeps for this one's placeholders. */
+  function readShapes(records: ArtRecord[], outline: ArtRecord[][]): Shape[] {
+    return records.flatMap((record): Shape | Shape[] => {
+      const { type, children } = record;
+      if (type === ART.group) {
+        const [own, shapes] = [children[0], readShapes(children.slice(1), outline)];
+        if (!optionsOf(own).get(TABLE_OPTION))
+          return fitInto(shapes, areaIn(bodyOf(own?.children, TYPES.groupArea)), areaOf(own));
+        // A table is a group of boxes, which may overlap by a unit, and of lines for their borders.
+        const cells = shapes.flatMap(({ area, content }) =>
+          area && area.right > area.left && area.bottom > area.top
+            ? { ...area, bottom: area.bottom - 1, nodes: placeDrawn(content, reading) }
+            : [],
+        );
+        return { content: tableOf(cells), area: areaOf(own) };
+      }
+      if (type !== ART.shape) return readShapes(children, outline);
+      if (MARGINS.includes(bodyOf(children, TYPES.placeholder)?.[4] ?? 0)) return [];
+      const inOutline = outline[bodyOf(children, TYPES.outlineText)?.readUInt32LE(0) ?? -1];
+      const text = inOutline ?? allOfType(children, TYPES.textBox)[0]?.children ?? [];
+      const picture = pictureOf(record, entries, pictures);
+      return {
+        content: [...(picture ? [picture] : []), ...readText(text, bodyOf(children, TYPES.numbering))],
+        area: areaOf(record),
+        isTitle: TITLES.includes(bodyOf(text, TYPES.textHeader)?.[0] ?? -1),
+      };
+    });
+  }
+
+  function pagesOf(list: number) {
+    const pages: { id: number; page: ArtRecord[]; outline: ArtRecord[][] }[] = [];
+    const listed = top.find(({ type, instance }) => type === TYPES.slideList && instance === list);
+    for (const record of listed?.children ?? []) {
       if (record.type === TYPES.slideEntry)
         pages.push({ id: record.body.readUInt32LE(12), page: objectAt(record.body.readUInt32LE(0)), outline: [] });
       else if (record.type === TYPES.textHeader) pages.at(-1)?.outline.push([record]);
       else pages.at(-1)?.outline.at(-1)?.push(record);
     }
-    return pages.map(({ id, page, outline }) => ({
-      id,
-      page,
-      shapes: readShapes(page?.children ?? [], outline, deck),
-    }));
-  };
-  const notes = new Map(pagesOf(2).map(({ id, shapes }) => [id, shapes.flatMap(({ content }) => content)]));
-  const slides = pagesOf(0).map(({ page, shapes }) => ({
-    shapes,
-    isHidden: Boolean((bodyOf(page, TYPES.showInfo)?.[10] ?? 0) & 4),
-    notes: placeDrawn(notes.get(bodyOf(page, TYPES.slide)?.readUInt32LE(16) ?? 0) ?? [], reading),
-    comments: allOfType(page?.children, TYPES.comment).map(commentOf),
-  }));
+    return pages;
+  }
+
+  const notePages = new Map(pagesOf(2).map((notes) => [notes.id, notes]));
+  const slides = pagesOf(0).map(({ page, outline }, index) => {
+    const read = <Item>(items: () => Item[]) => salvage(`slide ${index + 1}`, reading, items) ?? [];
+    if (!page.length) reading.warnings.add(`Slide ${index + 1} is damaged and was left out.`);
+    const notes = notePages.get(new Cursor(bodyOf(page, TYPES.slide)?.subarray(16)).number(4));
+    return {
+      shapes: read(() => readShapes(page, outline)),
+      isHidden: Boolean((bodyOf(page, TYPES.showInfo)?.[10] ?? 0) & 4),
+      notes: read(() => (notes ? readShapes(notes.page, notes.outline) : [])),
+      comments: read(() => allOfType(page, TYPES.comment).map(commentOf)),
+    };
+  });
   return writeSlides(slides, reading);
 }

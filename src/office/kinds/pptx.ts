@@ -1,100 +1,75 @@
 import type { Element, Node } from '../../tree/nodes.js';
-import { Part } from '../archive.js';
-import { type Canvas, readGraphic, readTextBody } from '../drawings.js';
-import type { Comment } from '../notes.js';
-import { placeDrawn, type Reading } from '../reading.js';
-import type { Area } from '../sheet.js';
+import type { Part } from '../archive.js';
+import { readShape } from '../drawings.js';
+import { memoize } from '../runs.js';
 import { fitInto, type Shape, writeSlides } from '../slides.js';
-import { all, child, childrenOf, first, isTrue, textIn } from '../xml.js';
-
-/** A slide's layout, and that layout's master. */
-type Templates = (Element | undefined)[];
+import type { Area } from '../tables.js';
+import { all, byAttribute, child, childrenOf, first, isTrue, paragraphsIn, textIn } from '../xml.js';
 
 /** What every slide repeats. */
 const MARGIN = /^(?:sldNum|dt|hdr|sldImg)$/;
 
 const placeholderOf = (shape: Element) => first(childrenOf(shape)[0], 'ph')?.attributes;
-const kindOf = (type = 'body') =>
-  /^(?:title|ctrTitle)$/.test(type) ? 'title' : MARGIN.test(type) || type === 'ftr' ? type : 'body';
 
-function areaIn(transform: Element | undefined, offset = 'off', extent = 'ext'): Area | undefined {
+function kindOf(shape: Element): string | undefined {
+  const { type = '' } = placeholderOf(shape) ?? {};
+  if (MARGIN.test(type) || type === 'ftr') return type;
+  return /^(?:title|ctrTitle)$/.test(type) ? 'title' : placeholderOf(shape) && 'body';
+}
+
+function areaOf(shape: Element | undefined, offset = 'off', extent = 'ext'): Area | undefined {
+  const transform = child(child(shape, 'spPr') ?? child(shape, 'grpSpPr') ?? shape, 'xfrm');
   const { x, y, cx, cy } = { ...child(transform, offset)?.attributes, ...child(transform, extent)?.attributes };
   const [left, top] = [Number(x), Number(y)];
   return x && cx ? { left, top, right: left + Number(cx), bottom: top + Number(cy) } : undefined;
 }
 
-const transformOf = (shape: Element | undefined) =>
-  child(child(shape, 'spPr') ?? child(shape, 'grpSpPr') ?? shape, 'xfrm');
-
-function readShapes(group: Element | undefined, templates: Templates, canvas: Canvas): Shape[] {
+/** `templates` are the slide's layout, and that layout's master. */
+function readShapes(group: Element | undefined, part: Part, templates: (Element | undefined)[] = []): Shape[] {
   return childrenOf(group).flatMap((shape): Shape | Shape[] => {
-    const transform = transformOf(shape);
-    if (shape.name === 'grpSp') {
-      return fitInto(readShapes(shape, templates, canvas), areaIn(transform, 'chOff', 'chExt'), areaIn(transform));
-    }
-    const placeholder = placeholderOf(shape);
-    const kind = placeholder && kindOf(placeholder.type);
+    if (shape.name === 'grpSp')
+      return fitInto(readShapes(shape, part, templates), areaOf(shape, 'chOff', 'chExt'), areaOf(shape));
+    const kind = kindOf(shape);
     if (!/^(?:sp|pic|graphicFrame)$/.test(shape.name) || MARGIN.test(kind ?? '')) return [];
     // A placeholder takes its place and its bullets from its like in the layout, and then in the master.
-    const models = templates.map((template, isMaster) => {
-      const likes = (kind ? all(template, 'sp') : []).filter(
-        (other) => placeholderOf(other) && kindOf(placeholderOf(other)?.type) === kind,
-      );
-      return likes.find((other) => !isMaster && placeholderOf(other)?.idx === placeholder?.idx) ?? likes[0];
+    const models = (kind ? templates : []).map((template, isMaster) => {
+      const likes = all(template, 'sp').filter((other) => kindOf(other) === kind);
+      return likes.find((other) => !isMaster && placeholderOf(other)?.idx === placeholderOf(shape)?.idx) ?? likes[0];
     });
-    const listStyles = [
-      ...models.map((model) => first(model, 'lstStyle')),
-      kind ? first(templates[1], `${kind}Style`) : undefined,
-    ];
-    const isHidden = isTrue(first(shape, 'cNvPr')?.attributes.hidden);
-    const content =
-      shape.name === 'sp'
-        ? readTextBody(child(shape, 'txBody'), canvas, listStyles, isHidden)
-        : readGraphic(shape, canvas);
-    const area = [transform, ...models.map(transformOf)].map((one) => areaIn(one)).find(Boolean);
-    return { content, area, isTitle: kind === 'title', isFooter: kind === 'ftr' };
+    const listStyles = [...models.map((model) => first(model, 'lstStyle')), first(templates[1], `${kind}Style`)];
+    const area = [shape, ...models].map((one) => areaOf(one)).find(Boolean);
+    return { content: readShape(shape, part, listStyles), area, isTitle: kind === 'title', isFooter: kind === 'ftr' };
   });
 }
 
-/** In the old form and the threaded one. */
-function commentsOf(root: Element | undefined, authors: Map<string | undefined, string | undefined>): Comment[] {
-  return all(root, 'cm')
-    .flatMap((comment) => [comment, ...all(comment, 'reply')])
-    .map((comment) => {
-      const { authorId, dt, created } = comment.attributes;
-      const text = textIn(child(comment, 'text')) || all(child(comment, 'txBody'), 'p').map(textIn).join('\n');
-      return { author: authors.get(authorId), date: dt ?? created, text };
-    });
-}
-
-export function readPptx(main: Part, root: Element, reading: Reading): Node[] {
-  const { archive } = main;
-  const people = ['commentAuthors', 'authors'].flatMap((kind) => childrenOf(main.relatedXml(kind)));
-  const authors = new Map(people.map(({ attributes }) => [attributes.id, attributes.name]));
-  const names = childrenOf(child(root, 'sldIdLst')).map(({ attributes }) =>
+export function readPptx(main: Part, root: Element): Node[] {
+  const people = main.related('commentAuthors', 'authors').flatMap((list) => childrenOf(list.xml()));
+  const authors = byAttribute(people, 'id');
+  const parts = childrenOf(child(root, 'sldIdLst')).map(({ attributes }) =>
     main.target(Object.entries(attributes).find(([name]) => name.endsWith(':id'))?.[1]),
   );
-  const anchors = new Map(names.map((name, index) => [name, `#slide-${index + 1}`]));
-  const layouts = new Map<string | undefined, Templates>();
-  const slides = names.map((name, index) => {
-    const [part, slide] = [new Part(archive, name), archive.xml(name)];
-    if (!slide) reading.warnings.add(`Slide ${index + 1} is damaged and was left out.`);
-    const [layout] = part.related('slideLayout');
-    const templates = layouts.get(layout) ?? [archive.xml(layout), new Part(archive, layout).relatedXml('slideMaster')];
-    layouts.set(layout, templates);
-    const notes = part.related('notesSlide').flatMap((page) => {
-      const shapes = readShapes(first(archive.xml(page), 'spTree'), [], { part: new Part(archive, page), reading });
-      return placeDrawn(
-        shapes.flatMap(({ content }) => content),
-        reading,
-      );
-    });
+  const anchors = new Map(parts.map(({ name }, index) => [name, main.at(`#slide-${index + 1}`, true)]));
+  const templatesOf = memoize((layout: string) => {
+    const part = main.at(`/${layout}`);
+    return [part.xml(), part.relatedXml('slideMaster')];
+  });
+  const slides = parts.map((part, index) => {
+    const slide = part.xml();
+    if (!slide) main.reading.warnings.add(`Slide ${index + 1} is damaged and was left out.`);
+    for (const link of part.relationships.values()) link.target = anchors.get(link.target.name) ?? link.target;
+    // In the old form and the threaded one.
+    const threads = part.related('comments').flatMap((list) => all(list.xml(), 'cm'));
+    const comments = threads.flatMap((comment) => [comment, ...all(comment, 'reply')]);
     return {
-      shapes: readShapes(first(slide, 'spTree'), templates, { part, reading, anchors }),
+      shapes: readShapes(first(slide, 'spTree'), part, templatesOf(part.related('slideLayout')[0]?.name ?? '')),
       isHidden: !isTrue(slide?.attributes.show ?? '1'),
-      notes,
-      comments: part.related('comments').flatMap((list) => commentsOf(archive.xml(list), authors)),
+      notes: part.related('notesSlide').flatMap((page) => readShapes(first(page.xml(), 'spTree'), page)),
+      comments: comments.map((comment) => ({
+        author: authors.get(comment.attributes.authorId)?.attributes.name,
+        date: comment.attributes.dt ?? comment.attributes.created,
+        text: textIn(child(comment, 'text')) || paragraphsIn(child(comment, 'txBody')),
+      })),
     };
   });
-  return writeSlides(slides, reading);
+  return writeSlides(slides, main.reading);
 }

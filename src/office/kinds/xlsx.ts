@@ -1,40 +1,34 @@
 import { type Element, type Node, textOf } from '../../tree/nodes.js';
-import { Part } from '../archive.js';
-import { readGraphic, readTextBody } from '../drawings.js';
+import type { Part } from '../archive.js';
+import { readShape } from '../drawings.js';
 import { broken } from '../errors.js';
-import { addressOf, boxOf } from '../fields.js';
 import { codeOf, serialOf } from '../number-formats.js';
-import { listOf, type Reading } from '../reading.js';
-import { type RunStyle, shiftOf } from '../runs.js';
-import { type Area, type CellFormat, type CellRun, Sheet, writeSheets } from '../sheet.js';
-import { all, child, childrenOf, first, flagIn, isTrue, textIn, valueIn } from '../xml.js';
+import { listOf } from '../reading.js';
+import { addressOf, boxOf, type RunStyle, shiftOf } from '../runs.js';
+import { type CellFormat, type CellValue, createSheet, type Sheet, writeSheets } from '../sheet.js';
+import {
+  all,
+  attributesOfAll,
+  byAttribute,
+  child,
+  childrenOf,
+  first,
+  flagIn,
+  isTrue,
+  textIn,
+  valueIn,
+} from '../xml.js';
 
 const UNCALCULATED = 'Some formulas were saved without a value, and are shown as written.';
 /** Its target is a string, or a cell, or several of them joined. */
 const LINK_FORMULA = /^\s*(?:IF\([^,]*,\s*"",\s*)?HYPERLINK\(((?:\s*(?:"(?:[^"]|"")*"|\$?[A-Z]+\$?\d+)\s*&?)+)[,)]/i;
-
 /** Links are often built on an address that stands once, above the table. */
 const KEPT_ROWS = 50;
 
-/** What all sheets share. */
-interface Workbook {
-  reading: Reading;
-  strings: (string | CellRun[])[];
-  formats: CellFormat[];
-  people: Map<string | undefined, string | undefined>;
-}
-
-function positionOf(reference = ''): { row: number; column: number } {
-  let column = 0;
-  let index = 0;
+function positionOf(reference = ''): [row: number, column: number] {
+  let [column, index] = [0, 0];
   for (; reference.charCodeAt(index) >= 65; index++) column = column * 26 + (reference.charCodeAt(index) & 31);
-  return { row: Number.parseInt(reference.slice(index), 10) - 1, column: column - 1 };
-}
-
-function areaOf(reference = ''): Area {
-  const [from, to = from] = reference.replaceAll('$', '').split(':');
-  const [start, end] = [positionOf(from), positionOf(to)];
-  return { top: start.row, left: start.column, bottom: end.row, right: end.column };
+  return [Number.parseInt(reference.slice(index), 10) - 1, column - 1];
 }
 
 const fontOf = (font: Element): RunStyle => ({
@@ -49,7 +43,7 @@ const unescaped = (text: Element | undefined) =>
     .replace(/_x([\da-f]{4})_/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
     .replace(/\r\n?/g, '\n');
 
-function stringOf(item: Element | undefined): string | CellRun[] {
+function stringOf(item: Element | undefined): CellValue {
   if (!child(item, 'r')) return unescaped(child(item, 't'));
   return childrenOf(item).flatMap((run) => {
     const [text, font] = [run.name === 't' ? run : child(run, 't'), child(run, 'rPr')];
@@ -57,25 +51,7 @@ function stringOf(item: Element | undefined): string | CellRun[] {
   });
 }
 
-function openWorkbook(main: Part, root: Element, reading: Reading): Workbook {
-  const partOf = (kind: string) => main.related(kind)[0] ?? `xl/${kind}.xml`;
-  const styles = main.archive.xml(partOf('styles'));
-  const fonts = childrenOf(child(styles, 'fonts')).map(fontOf);
-  const codes = childrenOf(child(styles, 'numFmts')).map(({ attributes }) => attributes);
-  const custom = new Map(codes.map(({ numFmtId, formatCode = '' }) => [Number(numFmtId), formatCode]));
-  const is1904 = isTrue(child(root, 'workbookPr')?.attributes.date1904);
-  const formats = childrenOf(child(styles, 'cellXfs')).map(({ attributes: { numFmtId = 0, fontId = 0 } }) => ({
-    code: codeOf(Number(numFmtId), custom),
-    font: fonts[Number(fontId)],
-    is1904,
-  }));
-  const strings: Workbook['strings'] = [];
-  main.archive.xml(partOf('sharedStrings'), new Map([['si', (item) => void strings.push(stringOf(item))]]));
-  const people = all(main.relatedXml('person'), 'person').map(({ attributes }) => attributes);
-  return { reading, strings, formats, people: new Map(people.map(({ id, displayName }) => [id, displayName])) };
-}
-
-function valueOfCell(cell: Element, { strings, reading }: Workbook): number | string | CellRun[] {
+function valueOfCell(cell: Element, strings: CellValue[], { reading }: Part): CellValue {
   const { t: type = 'n', vm } = cell.attributes;
   const stored = child(cell, 'v');
   const value = textIn(stored);
@@ -92,116 +68,123 @@ function valueOfCell(cell: Element, { strings, reading }: Workbook): number | st
   return type === 'n' && Number.isFinite(Number(value)) ? Number(value) : unescaped(stored);
 }
 
-function readCells(part: Part, sheet: Sheet, workbook: Workbook): void {
-  let row = -1;
-  const topLines: Element[] = [];
-  /** The formulas of links, by the id under which cells share them. */
-  const sharedLinks = new Map<string | undefined, { target: string; row: number }>();
-  function readRow(line: Element): void {
-    row = Number(line.attributes.r ?? row + 2) - 1;
-    if (isTrue(line.attributes.hidden) || line.attributes.ht === '0') sheet.hiddenRows.add(row);
-    if (row < KEPT_ROWS) topLines[row] = line;
-    let column = -1;
-    for (const cell of childrenOf(line)) {
-      column = cell.attributes.r ? positionOf(cell.attributes.r).column : column + 1;
-      if (!cell.children.length) continue;
-      sheet.addValue(row, column, valueOfCell(cell, workbook), workbook.formats[Number(cell.attributes.s ?? 0)]);
-      const formula = child(cell, 'f');
-      const target = formula && LINK_FORMULA.exec(textOf(formula))?.[1];
-      const link = target ? { target, row } : sharedLinks.get(formula?.attributes.si);
-      if (target && formula.attributes.si) sharedLinks.set(formula.attributes.si, { target, row });
-      if (link)
-        sheet.link(
-          row,
-          column,
-          evaluate(link.target, row - link.row, (at) => (at === row ? line : topLines[at]), workbook),
-        );
-    }
-  }
-  const root = part.archive.xml(part.name, new Map([['row', readRow]]));
-  for (const { attributes } of childrenOf(child(root, 'cols'))) {
-    if (isTrue(attributes.hidden) || attributes.width === '0')
-      sheet.hideColumns(Number(attributes.min) - 1, Number(attributes.max) - 1);
-  }
-  for (const { attributes } of all(root, 'mergeCell')) sheet.merge(areaOf(attributes.ref));
-  for (const { attributes } of all(root, 'hyperlink')) {
-    const [{ top, left }, target] = [areaOf(attributes.ref), part.target(attributes.id)];
-    sheet.link(top, left, target && addressOf(target, attributes.location));
-  }
-}
-
-/** A link's target, if `lineAt` has the cells that it names. A shared formula is `moved` rows below where it was written. */
-function evaluate(
-  target: string,
-  moved: number,
-  lineAt: (row: number) => Element | undefined,
-  workbook: Workbook,
-): string | undefined {
+/** A link's target, if `rows` has the cells that it names. A shared formula is `moved` rows below where it was written. */
+function evaluate(target: string, moved: number, rows: Map<number, CellValue[]>): string | undefined {
   const pieces = Array.from(target.matchAll(/"((?:[^"]|"")*)"|[$\w]+/g), ([reference, literal]) => {
-    if (literal !== undefined) return literal.replaceAll('""', '"');
-    const { top, left } = areaOf(reference);
-    const cells = childrenOf(lineAt(/\$\d/.test(reference) ? top : top + moved));
-    const cell = cells.find(({ attributes }) => positionOf(attributes.r).column === left);
-    return cell && valueOfCell(cell, workbook);
+    const [row, column] = positionOf(reference.replaceAll('$', ''));
+    return literal?.replaceAll('""', '"') ?? rows.get(/\$\d/.test(reference) ? row : row + moved)?.[column];
   });
   const address = pieces.join('');
   return pieces.every((piece) => /string|number/.test(typeof piece)) && address.includes(':') ? address : undefined;
 }
 
-function readComments(part: Part, sheet: Sheet, { people }: Workbook): void {
+function readCells(part: Part, sheet: Sheet, strings: CellValue[], formats: CellFormat[]): void {
+  let row = -1;
+  const rows = new Map<number, CellValue[]>();
+  /** The formulas of links, by the id under which cells share them. */
+  const shared = new Map<string | undefined, { target: string; row: number }>();
+  function readRow(line: Element): void {
+    if (row >= KEPT_ROWS) rows.delete(row);
+    row = Number(line.attributes.r ?? row + 2) - 1;
+    if (isTrue(line.attributes.hidden) || line.attributes.ht === '0') sheet.hiddenRows.add(row);
+    const values: CellValue[] = [];
+    const links = [];
+    let column = -1;
+    for (const cell of childrenOf(line)) {
+      column = cell.attributes.r ? positionOf(cell.attributes.r)[1] : column + 1;
+      if (!cell.children.length) continue;
+      const [value, formula] = [valueOfCell(cell, strings, part), child(cell, 'f')];
+      values[column] = value;
+      sheet.add(row, column, value, formats[Number(cell.attributes.s ?? 0)]);
+      const [id, target] = [formula?.attributes.si, formula && LINK_FORMULA.exec(textOf(formula))?.[1]];
+      const link = target ? { target, row } : shared.get(id);
+      if (link && id) shared.set(id, link);
+      if (link) links.push({ ...link, column });
+    }
+    rows.set(row, values);
+    for (const link of links) sheet.link(row, link.column, evaluate(link.target, row - link.row, rows));
+  }
+  const root = part.xml(new Map([['row', readRow]]));
+  for (const { hidden, width, min, max } of attributesOfAll(child(root, 'cols'), 'col'))
+    if (isTrue(hidden) || width === '0') sheet.hideColumns(Number(min) - 1, Number(max) - 1);
+  for (const { ref = '' } of attributesOfAll(root, 'mergeCell')) {
+    const [[top, left], [bottom, right]] = [positionOf(ref), positionOf(ref.split(':')[1])];
+    sheet.merge(top, bottom, left, right);
+  }
+  for (const { ref, id, location } of attributesOfAll(root, 'hyperlink'))
+    sheet.link(...positionOf(ref), id && addressOf(part.target(id).name, location));
+}
+
+/** Excel starts a note with its author's name. */
+export const noteBy = (author: string | undefined, text: string) => ({
+  author,
+  text: text.startsWith(`${author}:`) ? text.slice(`${author}:`.length) : text,
+});
+
+function readComments(part: Part, sheet: Sheet, people: Map<string | undefined, Element>): void {
   const threaded = all(part.relatedXml('threadedComment'), 'threadedComment');
-  const add = (comment: Element, author: string | undefined, text: string) => {
-    const { row, column } = positionOf(comment.attributes.ref);
-    sheet.addComment(row, column, { author, date: comment.attributes.dT, text });
-  };
-  for (const comment of threaded) add(comment, people.get(comment.attributes.personId), textIn(child(comment, 'text')));
+  for (const comment of threaded) {
+    const { ref, personId, dT: date } = comment.attributes;
+    const author = people.get(personId)?.attributes.displayName;
+    sheet.addComment(...positionOf(ref), { author, date, text: textIn(child(comment, 'text')) });
+  }
   // Each thread has a copy among the notes, for older versions of Excel.
-  const threads = new Set(threaded.map(({ attributes }) => attributes.ref));
-  const notes = part.relatedXml('comments');
+  const [threads, notes] = [byAttribute(threaded, 'ref'), part.relatedXml('comments')];
   const authors = all(notes, 'author').map(textIn);
   for (const note of all(notes, 'comment')) {
-    const author = authors[Number(note.attributes.authorId)];
+    const { ref, authorId } = note.attributes;
     const text = all(note, 't').map(unescaped).join('');
-    if (!threads.has(note.attributes.ref))
-      add(note, author, text.startsWith(`${author}:`) ? text.slice(`${author}:`.length) : text);
+    if (!threads.has(ref)) sheet.addComment(...positionOf(ref), noteBy(authors[Number(authorId)], text));
   }
 }
 
-function readDrawings(part: Part, sheet: Sheet, reading: Reading): void {
-  for (const name of part.related('drawing')) {
-    const canvas = { part: new Part(part.archive, name), reading };
-    for (const shape of all(part.archive.xml(name), 'sp', 'pic', 'graphicFrame')) {
+function readDrawings(part: Part, sheet: Sheet): void {
+  for (const canvas of part.related('drawing')) {
+    for (const shape of all(canvas.xml(), 'sp', 'pic', 'graphicFrame')) {
       // A form control has a hidden twin among the shapes.
       if (isTrue(first(shape, 'cNvPr')?.attributes.hidden)) continue;
-      for (const drawn of shape.name === 'sp'
-        ? readTextBody(child(shape, 'txBody'), canvas)
-        : readGraphic(shape, canvas))
-        sheet.drawings.push(drawn);
+      for (const drawn of readShape(shape, canvas)) sheet.drawings.push(drawn);
     }
   }
   for (const control of all(part.relatedXml('vmlDrawing'), 'ClientData')) {
     if (!/^(?:Checkbox|Radio)$/.test(control.attributes.ObjectType ?? '')) continue;
     const [left = -1, , top = 0, , , , bottom = 0] = textIn(child(control, 'Anchor')).split(',').map(Number);
-    const label = textIn(child(control.parent, 'textbox'));
-    sheet.add(
-      Math.floor((top + bottom) / 2),
-      left,
-      `${boxOf(textIn(child(control, 'Checked')) === '1')} ${label}`.trim(),
-    );
+    const box = boxOf(textIn(child(control, 'Checked')) === '1');
+    sheet.add(Math.floor((top + bottom) / 2), left, `${box} ${textIn(child(control.parent, 'textbox'))}`);
   }
 }
 
-export function readXlsx(main: Part, root: Element, reading: Reading): Node[] {
-  const workbook = openWorkbook(main, root, reading);
-  const sheets = childrenOf(child(root, 'sheets')).map(({ attributes: { name = '', state = '', id } }) => {
-    const sheet = new Sheet(name, /hidden/i.test(state), reading);
-    const part = new Part(main.archive, main.target(id));
-    if (!main.archive.has(part.name)) reading.warnings.add(`The sheet ${listOf([name])} is damaged and was left out.`);
-    if (reading.showsHidden || !sheet.isHidden) readCells(part, sheet, workbook);
-    readComments(part, sheet, workbook);
-    readDrawings(part, sheet, reading);
+/** The sheets of an XLSX or XLSB file, whose drawings are the same. */
+export function readSheets(main: Part, listed: Element['attributes'][], read: (part: Part, sheet: Sheet) => void) {
+  const { reading } = main;
+  if (!listed.some(({ id }) => main.target(id).exists)) throw broken('damaged: it has no sheets');
+  const sheets = listed.map(({ name = '', state = '', id }) => {
+    const [sheet, part] = [createSheet(name, /hidden/i.test(state), reading), main.target(id)];
+    if (!part.exists) reading.warnings.add(`The sheet ${listOf([name])} is damaged and was left out.`);
+    if (!sheet.isLeftOut) read(part, sheet);
+    readDrawings(part, sheet);
     return sheet;
   });
-  if (!sheets.length) throw broken('damaged: it lists no sheets');
   return writeSheets(sheets, reading);
+}
+
+export function readXlsx(main: Part, root: Element): Node[] {
+  const partOf = (kind: string) => main.related(kind)[0] ?? main.at(`${kind}.xml`);
+  const styles = partOf('styles').xml();
+  const fonts = childrenOf(child(styles, 'fonts')).map(fontOf);
+  const codes = attributesOfAll(child(styles, 'numFmts'), 'numFmt');
+  const custom = new Map(codes.map(({ numFmtId, formatCode = '' }) => [Number(numFmtId), formatCode]));
+  const is1904 = isTrue(child(root, 'workbookPr')?.attributes.date1904);
+  const formats = attributesOfAll(child(styles, 'cellXfs'), 'xf').map(({ numFmtId = 0, fontId = 0 }) => ({
+    code: codeOf(Number(numFmtId), custom),
+    font: fonts[Number(fontId)],
+    is1904,
+  }));
+  const strings: CellValue[] = [];
+  partOf('sharedStrings').xml(new Map([['si', (item) => strings.push(stringOf(item))]]));
+  const people = byAttribute(all(main.relatedXml('person'), 'person'), 'id');
+  return readSheets(main, attributesOfAll(child(root, 'sheets'), 'sheet'), (part, sheet) => {
+    readCells(part, sheet, strings, formats);
+    readComments(part, sheet, people);
+  });
 }
