@@ -27,7 +27,9 @@ export async function decode(bytes: Uint8Array, { kind, charset, language }: Rec
   });
   sniffer.write(buffer);
   const isDeclared = sniffer.resultType !== ResultType.DEFAULT;
-  const userEncoding = isDeclared ? sniffer.encoding : (await import('./detect-encoding.js')).detectEncoding(buffer);
+  const userEncoding = isDeclared
+    ? sniffer.encoding
+    : (await import('../text/detect-encoding.js')).detectEncoding(buffer);
   let text: string;
   try {
     text = decodeBuffer(buffer, { userEncoding });

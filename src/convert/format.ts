@@ -124,7 +124,7 @@ const FORMATS: Format[] = [
   },
   {
     kind: 'office',
-    extensions: 'doc docx xls xlsx ppt pptx odt ods odp rtf epub',
+    extensions: 'doc docx xls xlsx xlsb ppt pptx odt ods odp rtf epub',
     name: 'Office files, EPUB',
     sources: ['office', 'epub'],
     recognisedBy: { signature: ({ start }) => OFFICE_START.test(start) },
