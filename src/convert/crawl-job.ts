@@ -6,8 +6,7 @@ import { assemble, findBaseUrl } from '../html/assemble.js';
 import { readMetadata } from '../html/metadata.js';
 import { parsePage } from '../html/parse.js';
 import { createListing, type Listing } from '../listings/listing.js';
-import { listMarkdownLinks } from '../listings/markdown.js';
-import { listLinks } from '../listings/navigation.js';
+import { listLinks, listMarkdownLinks } from '../listings/navigation.js';
 import { scopeOf } from '../listings/scope.js';
 import type { Source, SourceFile, StartPage } from '../listings/source.js';
 import { SOURCES } from '../listings/sources/index.js';
@@ -48,16 +47,11 @@ export interface CrawlJob extends ConversionJob {
   };
 }
 
-export interface SearchablePage {
-  document: Document;
-  index: PassageIndex;
-}
+/** `urls` are to be tried in order. */
+export type SourceLocation = Omit<Source, 'rootOf' | 'locate' | 'read'> & { urls: string[] };
 
-export interface SourceLocation
-  extends Pick<Source, 'name' | 'gives' | 'isFallback' | 'isSearched' | 'guessesMore' | 'maxFiles'> {
-  /** To try in order. */
-  urls: string[];
-}
+/** What the page that the caller named says of its site. */
+export type Origin = ReturnType<typeof originOf>;
 
 export interface CrawlReply extends Partial<Conversion> {
   listing: Listing;
@@ -66,13 +60,12 @@ export interface CrawlReply extends Partial<Conversion> {
   title?: string;
   /** Scripts draw it, so its links may be routes. */
   isShell?: boolean;
-  searchable?: SearchablePage;
-  /** For the page that the caller named. */
-  site?: { scope: string; start: StartPage; sources: SourceLocation[]; isSourceFile: boolean };
+  index?: PassageIndex;
+  site?: Origin;
 }
 
-const listingFor = ({ url, crawl: { isSearchable, within } }: CrawlJob, baseUrl = url) =>
-  createListing(baseUrl, { isSearchable, within: within ?? new URL('/', url).href });
+const listingFor = ({ url, crawl: { isSearchable, within = new URL('/', url).href } }: CrawlJob, baseUrl = url) =>
+  createListing(baseUrl, within, isSearchable);
 
 const asText = (bytes?: Uint8Array) => new TextDecoder().decode(bytes);
 
@@ -96,23 +89,25 @@ function readSource(job: CrawlJob, { name, ...context }: NonNullable<CrawlJob['c
   return { listing: listing.finish(), wantedUrls };
 }
 
-function siteOf(start: StartPage, listing: Listing, kind: 'page' | 'shell' | 'source'): CrawlReply['site'] {
+/** Without a listing, the page is itself a file of some source. */
+function originOf(start: StartPage, listing?: Listing, isShell = false) {
   const { origin, pathname } = new URL(start.url);
-  const isSourceFile = kind === 'source';
-  const root = SOURCES.map((source) => source.rootOf?.(start)).find((folder) => folder?.startsWith(`${origin}/`));
-  const scope = isSourceFile ? new URL('.', start.url).href : scopeOf(start.url, listing.pages, root, kind === 'shell');
+  const roots = SOURCES.map((source) => source.rootOf?.(start));
+  const ownRoot = roots.find((folder) => folder?.startsWith(`${origin}/`));
+  const scope = listing ? scopeOf(start.url, listing.pages, ownRoot, isShell) : new URL('.', start.url).href;
   const above = Array.from({ length: MAX_FOLDERS_TRIED }, (_, up) => new URL(`./${'../'.repeat(up)}`, scope).href);
-  const folders = [...new Set([...above, root ?? scope, `${origin}/`])];
-  const sources = SOURCES.flatMap(({ fileName, locate, read: _read, rootOf: _rootOf, ...source }) =>
-    isSourceFile && fileName?.test(pathname)
-      ? [{ ...source, isFallback: false, urls: [start.url] }]
-      : locate({ ...start, scope, root, folders }).map((urls) => ({ ...source, urls })),
-  );
-  return { scope, start, sources, isSourceFile };
+  const folders = [...new Set([...above, ownRoot ?? scope, `${origin}/`])];
+  const sources = SOURCES.map(({ rootOf, locate, read: _read, ...source }, at): SourceLocation => {
+    if (!listing && source.fileName?.test(pathname)) return { ...source, isFallback: false, urls: [start.url] };
+    const root = rootOf ? roots[at] : (ownRoot ?? scope);
+    const places = root ? locate({ ...start, scope, folders }) : [];
+    return { ...source, urls: [...new Set(places.flatMap((place) => (place && URL.parse(place, root)?.href) || []))] };
+  });
+  return { scope, start, sources, isSourceFile: !listing };
 }
 
 /** Leaves out the passages that only list other pages: the pages themselves have the answers. */
-async function searchableOf(document: Document, linkTexts: Set<string>): Promise<SearchablePage> {
+async function indexWithoutMenus(document: Document, linkTexts: Iterable<string> = []): Promise<PassageIndex> {
   const index = await indexPassages(document, placesOf(document).all);
   const bare = (text: string) => text.replace(/[^\p{L}]+/gu, '');
   const labels = new Set([...linkTexts].map(bare));
@@ -124,7 +119,7 @@ async function searchableOf(document: Document, linkTexts: Set<string>): Promise
     const menu = lines.filter((line) => !line.startsWith('**') && labels.has(bare(line)));
     return menu.join('').length < MENU_SHARE * lines.join('').length;
   });
-  return { document: { ...document, links: [] }, index };
+  return index;
 }
 
 /** Runs in a worker, since all of it parses what strangers wrote. */
@@ -137,10 +132,8 @@ export async function runCrawlJob(given: CrawlJob, timeBudgetMs: number): Promis
   const isHtml = format.kind === 'html';
   if (format.kind === 'image' || format.kind === 'svg') throw format.unsupported('a picture, and no page');
   let builder = listingFor(job);
-  if (crawl.isStart && !isHtml && SOURCES.some(({ fileName }) => fileName?.test(new URL(url).pathname))) {
-    const listing = builder.finish();
-    return { listing, site: siteOf({ url, html: '' }, listing, 'source') };
-  }
+  if (crawl.isStart && !isHtml && SOURCES.some(({ fileName }) => fileName?.test(new URL(url).pathname)))
+    return { listing: builder.finish(), site: originOf({ url, html: '' }) };
 
   let links: ReturnType<typeof listLinks> | undefined;
   function onParsed(root: Element, baseUrl = url) {
@@ -173,22 +166,16 @@ export async function runCrawlJob(given: CrawlJob, timeBudgetMs: number): Promis
   if (markdown) links = listMarkdownLinks(markdown, url, builder);
   const isShell = standIn !== undefined || conversion.obstacle === 'needs-javascript';
   const listing = builder.finish();
-  const searchable = crawl.isSearchable ? await searchableOf(document, links?.texts ?? new Set()) : undefined;
-  const html = text.length > 2 * CLUE_CHARS ? text.slice(0, CLUE_CHARS) + text.slice(-CLUE_CHARS) : text;
+  const clues = text.length > 2 * CLUE_CHARS ? text.slice(0, CLUE_CHARS) + text.slice(-CLUE_CHARS) : text;
+  const start = { url, html: isHtml ? clues : '', link: job.link };
   return {
     ...conversion,
     wantedUrls: wantedUrl ? [wantedUrl] : undefined,
     listing,
     isShell,
     title: document.metadata.title,
-    document: searchable?.document ?? document,
-    searchable,
-    site: crawl.isStart
-      ? siteOf(
-          { url, html: isHtml ? html : '', link: job.link },
-          listing,
-          isShell || crawl.isRendered ? 'shell' : 'page',
-        )
-      : undefined,
+    document: crawl.isSearchable ? { ...document, links: [] } : document,
+    index: crawl.isSearchable ? await indexWithoutMenus(document, links?.texts) : undefined,
+    site: crawl.isStart ? originOf(start, listing, isShell || crawl.isRendered) : undefined,
   };
 }

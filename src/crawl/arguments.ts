@@ -1,9 +1,6 @@
 import * as z from 'zod';
 import { searchArguments } from '../reader/arguments.js';
 
-export const DEFAULT_MAX_PAGES = 35;
-export const DEFAULT_CHARS = 10_000;
-
 /** People and models give one pattern as a string, and several with commas. */
 const patterns = () =>
   z

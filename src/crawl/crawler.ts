@@ -1,42 +1,41 @@
+import type { Origin } from '../convert/crawl-job.js';
 import { PagewellError } from '../failures/errors.js';
-import type { RobotsRules } from '../net/robots-rules.js';
 import { isLoginUrl } from '../net/walls.js';
+import type { TimedCall } from '../reader/call.js';
 import { requireContent } from '../reader/obstacles.js';
 import { isGone } from '../reader/responses.js';
+import type { ReaderService } from '../reader/service.js';
 import { quote } from '../text/quote.js';
-import { type Bounds, createCatalog, type Entry } from './catalog.js';
-import { type DiscoveryTerms, readSources } from './discover.js';
-import { noteFailure, saysNotFound, takeIn, templateOf } from './intake.js';
-import { skip } from './ledger.js';
-import type { SkipReason, StopReason } from './reasons.js';
-import { isRefusal, LedAway, NoTurnLeft, type Path } from './requests.js';
-import { createSite, type Site } from './site.js';
-import type { Visited, Visitor, Wanted } from './visitor.js';
+import { type Bounds, createCatalog } from './catalog.js';
+import { readSources } from './discover.js';
+import type { Entry } from './entry.js';
+import type { StopReason } from './reasons.js';
+import { isRefusal, LedAway, type MayGoTo, NoTurnLeft } from './requests.js';
+import { createSite, noteFailure, saysNotFound, templateOf } from './site.js';
+import { createVisitor, type Visited, type VisitTerms, type Wanted } from './visitor.js';
 
 const PAGES_AT_ONCE = 6;
+/** A reply renders so many pages, and ends after so many failed or repeated ones in a row. A save has no such limits. */
+const REPLY_LIMITS = { rendered: 5, fruitless: 10 };
 const MAX_IN_A_ROW = { shells: 6, refused: 6 };
-const NOTHING_ALLOWED: RobotsRules = { allows: () => false, crawlDelayMs: 0, sitemaps: [] };
 const RENDERING_OFF = 'Rendering is off here: the user can turn it on with PAGEWELL_RENDER=auto.';
 const RENDERING_USED_UP = 'Only a few pages of a site are rendered: read it with fetch-url.';
 const MADE_UP_PAGE = 'pagewell-no-such-page';
-/** A redirect may lead to an address that is skipped for one of these reasons. */
-const PASSABLE = new Set<SkipReason | undefined>([undefined, 'same', 'edition']);
+/** A redirect may lead to an address in one of these states. */
+const PASSABLE = new Set<Entry['state']>([undefined, 'read', 'failed', 'same', 'edition']);
 
-export interface CrawlTerms extends DiscoveryTerms, Pick<Wanted, 'options' | 'isSearchable'> {
-  /** How many pages the browser may render. */
-  maxRendered: number;
-  /** After this many failed or repeated pages in a row, the crawl ends. */
-  maxFruitless: number;
+export interface CrawlTerms extends VisitTerms, Bounds {
+  /** What is asked, for an index that is read only where it has these words. */
+  phrases?: string[];
 }
 
 /** The page to read next, why to stop, or undefined for nothing until a page in flight has come. */
-type Step = { entry: Entry; content: Wanted['content'] } | StopReason | undefined;
-export type Plan = (inFlight: ReadonlySet<Entry>) => Step | Promise<Step>;
+export type Step = { entry: Entry; content: Wanted['content'] } | StopReason | undefined;
+/** `taken` are the first page, and those that this plan has asked for. */
+export type Plan = (taken: Entry[]) => Step | Promise<Step>;
 
 /** Hears of a page once its links are in the catalog. `page` is absent if it failed or was no page of its own. */
 export type OnVisit = (entry: Entry, page?: Visited) => void | Promise<void>;
-
-type Start = Visited & { site: Site['origin'] };
 
 /** A redirect out of the crawl asks for a login if its address says so, or names the way back. */
 function loginWallAt(target: URL, asked: Entry): PagewellError | undefined {
@@ -49,43 +48,64 @@ function loginWallAt(target: URL, asked: Entry): PagewellError | undefined {
   );
 }
 
-/** Reads a site's pages into what is known of it. */
-export function createCrawler(visitor: Visitor, terms: CrawlTerms) {
-  const { requests } = visitor;
-  const { signal } = visitor.call;
-  const { options, isSearchable } = terms;
-  const intake = { options, isSearchable, renderAdvice: terms.maxRendered ? RENDERING_USED_UP : RENDERING_OFF };
-  const streak = { fruitless: 0, shells: 0, refused: 0 };
-  const inFlight = new Set<Entry>();
-  let rendersLeft = terms.maxRendered;
-  let madeUpPage: Promise<Visited | undefined> | undefined;
-  let sourcesRead: Promise<void> | undefined;
+/** Reads the page that the caller named, whose failure is the call's, and robots.txt. Gives the way to read on. */
+export async function startCrawl(service: ReaderService, call: TimedCall, url: string, terms: CrawlTerms) {
+  const { options, isSave } = terms;
+  const visitor = createVisitor(service, call, terms);
+  const maxRendered = service.mayRender ? (isSave ? Number.POSITIVE_INFINITY : REPLY_LIMITS.rendered) : 0;
+  let rendersLeft = maxRendered;
+  let renderAdvice = maxRendered ? RENDERING_USED_UP : RENDERING_OFF;
 
-  async function renderIfShell(page: Visited, wanted: Wanted, robots?: RobotsRules): Promise<Visited> {
+  async function renderIfShell(page: Visited, wanted: Wanted): Promise<Visited> {
     if (page.obstacle !== 'needs-javascript' || rendersLeft <= 0) return page;
     rendersLeft--;
-    return visitor.render(page.finalUrl, wanted, robots).catch((error: unknown) => {
-      if (!(error instanceof PagewellError) || signal.aborted) throw error;
+    return visitor.render(page.finalUrl, wanted).catch((error: unknown) => {
+      if (!visitor.isFailure(error)) throw error;
       if (error.code === 'NEEDS_JAVASCRIPT') rendersLeft = 0;
-      intake.renderAdvice = error.message;
+      renderAdvice = error.message;
       return page;
     });
   }
 
+  const asStart = { content: 'always', isStart: true } as const;
+  const start = await renderIfShell(await visitor.visit(url, asStart), asStart);
+  const { document, obstacle } = start;
+  if (document && obstacle && obstacle !== 'needs-javascript') requireContent({ document, obstacle }, options, '');
+  const startUrl = start.isShell ? start.finalUrl : start.finalUrl.replace(/#.*/, '');
+  const origin = start.site as Origin;
+  const robots = await visitor.loadRobots(startUrl);
+  const sendsLogin = service.backends.fetcher.sendsLogin(startUrl);
+  const catalog = createCatalog(origin.scope, startUrl, { ...terms, allows: robots.allows, sendsLogin });
+  const site = createSite(catalog, robots, visitor);
+  const { inFlight } = site;
+  /** What went wrong since the last good page: an error, or nothing for a repeated page. */
+  let streak: (PagewellError | undefined)[] = [];
+  let madeUpPage: Promise<Visited | undefined> | undefined;
+  let sourcesRead: Promise<void> | undefined;
+
+  /** False if the page only repeats another. Throws if it has no content. */
+  async function takeIn(entry: Entry, page: Visited): Promise<boolean> {
+    if (!(await site.learnFrom(entry, page))) return false;
+    const { document, obstacle, index } = page;
+    if (document && obstacle) requireContent({ document, obstacle }, options, renderAdvice);
+    entry.settle('read');
+    if (document && index && entry.isWanted) site.pages.set(entry, { document, index, entry });
+    return true;
+  }
+
   /** Tries the other spellings of an address that is not found. */
-  async function visitAny([url, ...others]: string[], wanted: Wanted, path: Path): Promise<Visited> {
-    return visitor.visit(url as string, wanted, path).catch((error: unknown) => {
+  async function visitAny([address, ...others]: string[], wanted: Wanted, mayGoTo: MayGoTo): Promise<Visited> {
+    return visitor.visit(address as string, wanted, mayGoTo).catch((error: unknown) => {
       if (!isGone(error) || !others.length) throw error;
-      return visitAny(others, wanted, path);
+      return visitAny(others, wanted, mayGoTo);
     });
   }
 
   /** A manual may have a page about 404. A site's own "not found" is what it says of an address that we made up. */
-  async function refuseNotFound({ catalog, robots }: Site, page: Visited, wanted: Wanted): Promise<void> {
+  async function refuseNotFound(page: Visited): Promise<void> {
     if (!page.document || !saysNotFound(page)) return;
-    const path = { robots, mayGoTo: ({ href }: URL) => href.startsWith(catalog.scope) };
     madeUpPage ??= visitor
-      .visit(catalog.scope + MADE_UP_PAGE, { ...wanted, content: 'always', mayBeFile: false }, path)
+      .visit(catalog.scope + MADE_UP_PAGE, { content: 'always' }, (to) => to.startsWith(catalog.scope))
       .catch(() => undefined);
     const madeUp = await madeUpPage;
     if (madeUp && templateOf(madeUp) === templateOf(page))
@@ -93,12 +113,11 @@ export function createCrawler(visitor: Visitor, terms: CrawlTerms) {
   }
 
   /** The entry that a request ended at, unless that one is read or on its way already. */
-  function landingOf({ catalog }: Site, asked: Entry, finalUrl: string, hops: Set<Entry>): Entry | undefined {
+  function landingOf(asked: Entry, finalUrl: string, hops: Set<Entry>): Entry | undefined {
     const target = catalog.entryAt(finalUrl, asked) ?? asked;
     if (target !== asked) {
-      skip(asked, 'same', target);
-      if ((target.state && target.skipped !== 'edition') || (inFlight.has(target) && !hops.has(target)))
-        return undefined;
+      asked.settle('same', target);
+      if ((target.state && target.state !== 'edition') || (inFlight.has(target) && !hops.has(target))) return undefined;
       if (target.place.authority > asked.place.authority) [target.place, target.title] = [asked.place, asked.title];
       target.isGuess = false;
       inFlight.add(target);
@@ -107,135 +126,98 @@ export function createCrawler(visitor: Visitor, terms: CrawlTerms) {
     return target;
   }
 
-  async function readPage(site: Site, asked: Entry, content: Wanted['content'], onVisit: OnVisit): Promise<void> {
-    const { catalog, robots } = site;
-    const wanted = { options, isSearchable, content, mayBeFile: asked.looks === 'file' };
+  async function readPage(asked: Entry, content: Wanted['content'], onVisit: OnVisit): Promise<void> {
+    const wanted = { content, mayBeFile: asked.looks === 'file' };
     /** Addresses that only this request's redirects have named, such as a login page. They share its fate. */
     const hops = new Set<Entry>();
-    function mayGoTo({ href }: URL): boolean {
-      const isNew = !catalog.find(href);
-      const target = catalog.entryAt(href, asked);
+    function mayGoTo(address: string): boolean {
+      const isNew = !catalog.find(address);
+      const target = catalog.entryAt(address, asked);
       if (isNew && target && !target.state) for (const set of [hops, inFlight]) set.add(target);
-      return target === asked || (target !== undefined && PASSABLE.has(target.skipped));
+      return target === asked || (target !== undefined && PASSABLE.has(target.state));
     }
     let entry = asked;
     let taken: Visited | undefined;
     try {
-      const fetched = await visitAny([asked.url, ...(asked.spellings ?? [])], wanted, { robots, mayGoTo });
-      const page = asked.role === 'copy' ? fetched : await renderIfShell(fetched, wanted, robots);
+      const fetched = await visitAny([asked.url, ...(asked.spellings ?? [])], wanted, mayGoTo);
+      const page = asked.role === 'copy' ? fetched : await renderIfShell(fetched, wanted);
       // A script can go anywhere.
-      if (!mayGoTo(new URL(page.finalUrl))) throw new LedAway(new URL(page.finalUrl));
-      await refuseNotFound(site, page, wanted);
-      const landing = landingOf(site, asked, page.finalUrl, hops);
+      if (!mayGoTo(page.finalUrl)) throw new LedAway(page.finalUrl);
+      await refuseNotFound(page);
+      const landing = landingOf(asked, page.finalUrl, hops);
       entry = landing ?? asked;
-      if (landing && (await takeIn(site, entry, page, intake))) taken = page;
-      else if (landing) streak.fruitless++;
+      if (landing && (await takeIn(entry, page))) taken = page;
+      else if (landing) streak.push(undefined);
     } catch (thrown) {
-      const error = (thrown instanceof LedAway && loginWallAt(thrown.target, asked)) || thrown;
-      if (error instanceof LedAway)
-        skip(entry, robots.allows(error.target) || !catalog.find(error.target.href) ? 'elsewhere' : 'robots');
-      else if (!(error instanceof PagewellError) || signal.aborted) throw error;
-      else {
-        noteFailure(site, entry, error);
-        if (entry.state === 'failed') streak.fruitless++;
-        if (entry.state === 'failed' && error.code === 'NEEDS_JAVASCRIPT') streak.shells++;
-        if (isRefusal(error)) streak.refused++;
-      }
-      await catalog.replace(entry);
+      const away = thrown instanceof LedAway && new URL(thrown.message);
+      const error = away ? loginWallAt(away, asked) : thrown;
+      if (visitor.isFailure(error)) {
+        noteFailure(entry, error);
+        if (entry.failure || isRefusal(error)) streak.push(error);
+      } else if (away) entry.settle(robots.allows(away) || !catalog.find(away.href) ? 'elsewhere' : 'robots');
+      else throw error;
+      await catalog.decideEditions(entry);
     }
     for (const hop of hops) {
       if (hop === entry) continue;
-      if (!hop.state) skip(hop, 'same', entry);
+      if (!hop.state) hop.settle('same', entry);
       if (taken) await onVisit(hop);
-      inFlight.delete(hop);
     }
-    if (taken) Object.assign(streak, { fruitless: 0, shells: 0, refused: 0 });
+    if (taken) streak = [];
     await onVisit(entry, taken);
     if (entry !== asked) await onVisit(asked);
-    inFlight.delete(entry);
-    inFlight.delete(asked);
+    for (const done of [...hops, entry, asked]) inFlight.delete(done);
   }
 
   function troubleOf(): StopReason | undefined {
-    if (streak.refused >= MAX_IN_A_ROW.refused) return 'rateLimit';
-    if (streak.shells >= MAX_IN_A_ROW.shells) return 'shells';
-    return streak.fruitless >= terms.maxFruitless ? 'repeats' : undefined;
+    if (streak.filter((error) => error && isRefusal(error)).length >= MAX_IN_A_ROW.refused) return 'rateLimit';
+    if (streak.filter((error) => error?.code === 'NEEDS_JAVASCRIPT').length >= MAX_IN_A_ROW.shells) return 'shells';
+    return !isSave && streak.length >= REPLY_LIMITS.fruitless ? 'repeats' : undefined;
   }
 
-  async function follow(site: Site, plan: Plan, onVisit: OnVisit, reads: Set<Promise<void>>): Promise<StopReason> {
-    for (;;) {
-      // Where pages need the browser, its few turns go to the likeliest, and not to the first that arrive.
-      const atOnce = (rendersLeft < terms.maxRendered && Math.min(rendersLeft, PAGES_AT_ONCE)) || PAGES_AT_ONCE;
-      const running = reads.size;
-      const next = running < atOnce ? (troubleOf() ?? (await plan(inFlight))) : undefined;
-      if (typeof next === 'object') {
-        inFlight.add(next.entry);
-        const read: Promise<void> = readPage(site, next.entry, next.content, onVisit).then(
-          () => void reads.delete(read),
-        );
-        // Its failure waits for the race below.
-        read.catch(() => {});
-        reads.add(read);
-      } else if (!running) {
-        return next ?? 'complete';
-      } else if (reads.size === running) {
-        await Promise.race(reads);
+  /** Reads the site's sources, then pages as planned, until the plan, the site or the deadline ends that. */
+  async function crawl(plan: Plan, onVisit: OnVisit): Promise<StopReason> {
+    const taken = [catalog.start];
+    const reads = new Set<Promise<unknown>>();
+    streak = [];
+    try {
+      sourcesRead ??= readSources(site, origin, terms);
+      await sourcesRead;
+      for (;;) {
+        // Where pages need the browser, its few turns go to the likeliest, and not to the first that arrive.
+        const atOnce = (rendersLeft < maxRendered && Math.min(rendersLeft, PAGES_AT_ONCE)) || PAGES_AT_ONCE;
+        const running = reads.size;
+        const next = running < atOnce ? (troubleOf() ?? (await plan(taken))) : undefined;
+        if (typeof next === 'object') {
+          inFlight.add(next.entry);
+          taken.push(next.entry);
+          const read: Promise<unknown> = readPage(next.entry, next.content, onVisit).then(() => reads.delete(read));
+          // Its failure waits for the race below.
+          read.catch(() => {});
+          reads.add(read);
+        } else if (!running) return next ?? 'complete';
+        else if (reads.size === running) await Promise.race(reads);
       }
+    } catch (error) {
+      await Promise.allSettled(reads);
+      const isLate = call.signal.aborted && error instanceof PagewellError && error.code === 'TIMEOUT';
+      if (!isLate && !(error instanceof NoTurnLeft)) throw error;
+      return visitor.pauseMs(catalog.scope) ? 'rateLimit' : 'time';
     }
   }
 
-  return {
-    /** Reads the page that the caller named. Its failure is the call's. */
-    async readStart(url: string): Promise<Start> {
-      const wanted = { options, isSearchable, content: 'always', isStart: true } as const;
-      const fetched = await visitor.visit(url, wanted);
-      const page = await renderIfShell(fetched, wanted);
-      const { document, obstacle } = page;
-      if (document && obstacle && obstacle !== 'needs-javascript') requireContent({ document, obstacle }, options, '');
-      return (page.isShell ? page : { ...page, finalUrl: page.finalUrl.split('#', 1)[0] }) as Start;
-    },
-
-    /** A site of which only robots.txt and the first page are known. */
-    async open(start: Start, bounds: Bounds): Promise<Site> {
-      const robots = await requests.robotsOf(start.finalUrl).catch((error: unknown) => {
-        if (!(error instanceof PagewellError) || error.code === 'CANCELLED') throw error;
-        return NOTHING_ALLOWED;
-      });
-      const rules = { allows: robots.allows, sendsLogin: requests.sendsLogin(start.finalUrl) };
-      const catalog = createCatalog(start.site.scope, start.finalUrl, bounds, rules);
-      const site = createSite(catalog, start.site, robots);
-      if (robots === NOTHING_ALLOWED) {
-        site.gaps.add(
-          `Only ${quote(start.finalUrl)} was read: robots.txt failed to load, which forbids the rest. Try again later.`,
-        );
-      }
-      try {
-        if (start.site.isSourceFile) Object.assign(catalog.start, { state: 'void', isGuess: true });
-        else await takeIn(site, catalog.start, start, intake);
-      } catch (error) {
-        if (!(error instanceof PagewellError)) throw error;
-        noteFailure(site, catalog.start, error);
-      }
-      if (!start.site.isSourceFile) catalog.guessHome();
-      return site;
-    },
-
-    /** Reads the site's sources, then pages as planned, until the plan, the site or the deadline ends that. */
-    async crawl(site: Site, plan: Plan, onVisit: OnVisit): Promise<StopReason> {
-      const reads = new Set<Promise<void>>();
-      Object.assign(streak, { fruitless: 0, shells: 0, refused: 0 });
-      try {
-        sourcesRead ??= readSources(site, visitor, { options, isSearchable, content: 'never' }, terms);
-        await sourcesRead;
-        return await follow(site, plan, onVisit, reads);
-      } catch (error) {
-        await Promise.allSettled(reads);
-        const isLate = signal.aborted && error instanceof PagewellError && error.code === 'TIMEOUT';
-        if (!isLate && !(error instanceof NoTurnLeft)) throw error;
-        return requests.pauseMs(site.catalog.scope) ? 'rateLimit' : 'time';
-      } finally {
-        site.pauseMs = requests.pauseMs(site.catalog.scope);
-      }
-    },
-  };
+  if (robots.hasFailed) {
+    site.gaps.add(
+      `Only ${quote(startUrl)} was read: robots.txt failed to load, which forbids the rest. Try again later.`,
+    );
+  }
+  if (origin.isSourceFile) Object.assign(catalog.start, { state: 'file', isGuess: true });
+  else {
+    await takeIn(catalog.start, start).catch((error: unknown) => {
+      if (!(error instanceof PagewellError)) throw error;
+      noteFailure(catalog.start, error);
+    });
+    catalog.guessHome();
+  }
+  return { site, start, crawl };
 }

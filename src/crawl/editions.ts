@@ -1,6 +1,6 @@
-import { CURRENT_VERSION, isPlainMark } from '../listings/editions.js';
-import type { Entry } from './catalog.js';
-import { reopen, skip } from './ledger.js';
+import { CURRENT_VERSION, isPlainMark } from '../listings/scope.js';
+import type { Pacer } from '../scheduling/pacer.js';
+import type { Entry } from './entry.js';
 
 /** Without the site's word for it, a tree is an edition when this many of its pages, and this share, have a parallel. */
 const PARALLEL = { pages: 3, share: 0.5 };
@@ -8,46 +8,24 @@ const PARALLEL = { pages: 3, share: 0.5 };
 const MAX_EDITIONS = 500;
 const byNumbers = new Intl.Collator('en', { numeric: true });
 
-interface Tree {
-  members: Entry[];
-  /** Those that have a parallel in another tree. */
-  shared: Set<Entry>;
-  isEdition: boolean;
-}
-
-/** Above zero if the first is the better: nearer the caller's own, then unmarked, current or English, then newer. */
-function compareMarks(first: string[], second: string[], own: string[]): number {
-  const merit = (marks: string[]) =>
-    marks.reduce(
-      (sum, part) =>
-        sum +
-        (own.includes(part) ? 8 : CURRENT_VERSION.test(part) || /^en\b/.test(part) ? -1 : /\d/.test(part) ? -2 : -4),
-      0,
-    );
-  const numbers = (marks: string[]) => marks.join().replace(/[^\d.]/g, '');
-  return merit(first) - merit(second) || byNumbers.compare(numbers(first), numbers(second));
-}
-
-/** Leaves one version or translation of each page open, once there is evidence that they are such. */
-export function createEditions(own: string[]) {
+/** Leaves one version or translation of each page open, once there is evidence that they are such. `own` are the caller's marks. */
+export function createEditions(own: string[], pacer: Pacer) {
   const families = new Map<string, Entry[]>();
-  const trees = new Map<string, Tree>();
+  /** `shared` are the members that have a parallel in another tree. */
+  const trees = new Map<string, { members: Entry[]; shared: Set<Entry>; isEdition: boolean }>();
   const waiting: Entry[] = [];
-  /** Pages that were read before their better edition was known, each with that one. */
-  const readTooSoon = new Map<Entry, Entry>();
-  let checked = 0;
   const unsettled = new Set<Entry[]>();
+  let hasMarks = false;
 
-  function treeAt(name: string): Tree {
+  function treeAt(name: string) {
     const tree = trees.get(name) ?? { members: [], shared: new Set(), isEdition: false };
     trees.set(name, tree);
     return tree;
   }
-  const isParallel = ({ isEdition, shared }: Tree) => isEdition || shared.size >= PARALLEL.pages;
 
   function review(entry: Entry): void {
     const family = families.get(entry.family) ?? [];
-    if (treeAt(entry.tree).isEdition) entry.edition = entry.marks;
+    entry.isEdition = treeAt(entry.tree).isEdition;
     if (family.length > 1) unsettled.add(family);
   }
 
@@ -59,10 +37,10 @@ export function createEditions(own: string[]) {
   }
 
   function share(entry: Entry): void {
-    const tree = treeAt(entry.tree);
-    if (tree.shared.has(entry)) return;
-    if (tree.shared.add(entry).size === PARALLEL.pages) tree.members.forEach(review);
-    if (tree.shared.size >= Math.max(PARALLEL.pages, PARALLEL.share * tree.members.length)) confirm(entry.tree);
+    const { shared, members } = treeAt(entry.tree);
+    if (shared.has(entry)) return;
+    if (shared.add(entry).size === PARALLEL.pages) members.forEach(review);
+    if (shared.size >= Math.max(PARALLEL.pages, PARALLEL.share * members.length)) confirm(entry.tree);
   }
 
   function join(entry: Entry): void {
@@ -76,42 +54,52 @@ export function createEditions(own: string[]) {
       family.forEach(share);
   }
 
+  // Nearer the caller's own is better, then unmarked, current or English, then newer.
+  const worthOf = (mark: string) =>
+    own.includes(mark) ? 8 : CURRENT_VERSION.test(mark) || /^en\b/.test(mark) ? -1 : /\d/.test(mark) ? -2 : -4;
+  const meritOf = ({ marks }: Entry) => marks.reduce((sum, mark) => sum + worthOf(mark), 0);
+  const numbersOf = ({ marks }: Entry) => marks.join().replace(/[^\d.]/g, '');
   const isBetter = (entry: Entry, best: Entry) =>
     (Number(entry.depth === 0) - Number(best.depth === 0) ||
       Number(entry.isWanted) - Number(best.isWanted) ||
-      compareMarks(entry.marks, best.marks, own)) > 0;
+      meritOf(entry) - meritOf(best) ||
+      byNumbers.compare(numbersOf(entry), numbersOf(best))) > 0;
 
   function choose(family: Entry[]): void {
-    for (const entry of family) if (entry.skipped === 'edition') reopen(entry);
+    for (const entry of family) if (entry.state === 'edition') entry.settle(undefined);
     const rivals = family.filter(
-      ({ state, tree }) => state !== 'void' && state !== 'failed' && isParallel(treeAt(tree)),
+      ({ state = 'read', isEdition, tree }) =>
+        state === 'read' && (isEdition || treeAt(tree).shared.size >= PARALLEL.pages),
     );
     const best = rivals.reduce((best, entry) => (isBetter(entry, best) ? entry : best), rivals[0] as Entry);
     for (const entry of rivals) {
-      const isEdition = entry.tree !== best.tree && treeAt(entry.tree || best.tree).isEdition;
-      if (isEdition && !entry.state) skip(entry, 'edition', best);
-      else if (isEdition) readTooSoon.set(entry, best);
-      else readTooSoon.delete(entry);
+      const isLesser = entry.tree !== best.tree && treeAt(entry.tree || best.tree).isEdition;
+      entry.betterEdition = isLesser ? best : undefined;
+      if (isLesser && !entry.state) entry.settle('edition', best);
     }
   }
 
   return {
     confirm,
-    readTooSoon,
-    /** For a page that failed, in whose place another edition may serve. */
-    review,
 
-    add: (entry: Entry) => void waiting.push(entry),
+    add(entry: Entry): void {
+      waiting.push(entry);
+      hasMarks ||= entry.tree !== '';
+    },
 
-    /** Decides one page's editions at each step, so that the caller can pause. */
-    *settle(): Generator<void> {
+    /** Decides for the pages added since, and for one that `failed`, in whose place another edition may serve. */
+    async decide(failed?: Entry): Promise<void> {
       // Most sites have no marks, and need none of this.
-      if (families.size || waiting.slice(checked).some(({ tree }) => tree))
-        for (const entry of waiting.splice(0)) yield join(entry);
-      checked = waiting.length;
+      if (!hasMarks) return;
+      if (failed) review(failed);
+      for (const entry of waiting.splice(0)) {
+        if (pacer.isDue()) await pacer.pause();
+        join(entry);
+      }
       for (const family of unsettled) {
         unsettled.delete(family);
-        yield choose(family);
+        choose(family);
+        if (pacer.isDue()) await pacer.pause();
       }
     },
   };

@@ -1,7 +1,7 @@
-import { fold } from '../document/sections.js';
+import { createSlugger } from '../document/sections.js';
 import { createPacer } from '../scheduling/pacer.js';
-import { AUTHORITY, type Catalog, type Entry } from './catalog.js';
-import { fateOf } from './ledger.js';
+import type { Catalog } from './catalog.js';
+import { AUTHORITY, type Entry } from './entry.js';
 
 const MAX_SLUG_CHARS = 32;
 /** Deeper than this is a chain of pages that each link to the next, and no outline. */
@@ -20,50 +20,25 @@ export interface OutlineNode {
   size: number;
 }
 
-export function isShown(entry: Entry): boolean {
-  const fate = fateOf(entry);
-  return fate === 'read' || fate === 'unread';
-}
-
-/** What a page is called. One that nothing names is called after its URL. */
-export function titleOf({ title, url, key }: Entry): string {
-  if (title !== undefined) return title;
-  const name = key.replace(/^[^?]*\/|\.\w+(?=\?)|\?$/g, '');
-  return name.replace(/[-_\s\p{C}]+/gu, ' ').trim() || new URL(url).host;
-}
-
-const slugOf = (title: string) =>
-  (
-    fold(title)
-      .match(/[\p{L}\p{N}]+/gu)
-      ?.join('-') ?? 'group'
-  )
-    .slice(0, MAX_SLUG_CHARS)
-    .toWellFormed()
-    .replace(/-$/, '');
+export const sizeOf = (nodes: OutlineNode[]): number =>
+  nodes.reduce((sum, { size, entry }) => sum + size + (entry ? 1 : 0), 0);
 
 /** The pages in the site's own order and grouping. Those that no list places are grouped by folder. */
-export async function outlineOf({ entries, start }: Catalog, shows = isShown): Promise<OutlineNode> {
+export async function outlineOf({ entries, start }: Catalog, shows = ({ isShown }: Entry) => isShown) {
   const pacer = createPacer();
   const root: OutlineNode = { title: '', children: [], size: 0 };
-  const shown = entries
-    .filter(shows)
-    .sort(
-      (a, b) =>
-        Number(b === start) - Number(a === start) ||
-        a.place.authority - b.place.authority ||
-        a.place.order - b.place.order,
-    );
-  const nodes = new Map<Entry, OutlineNode>();
+  const rankOf = (entry: Entry) => (entry === start ? -1 : entry.place.authority);
+  const shown = entries.filter(shows).sort((a, b) => rankOf(a) - rankOf(b) || a.place.order - b.place.order);
+  const hasOutline = shown.some(({ place }) => place.authority < AUTHORITY.none);
+  const nodes = new Map<Entry | undefined, OutlineNode>();
   const folderPages = new Map<string, Entry>();
   for (const entry of shown) {
     if (pacer.isDue()) await pacer.pause();
-    nodes.set(entry, { entry, title: titleOf(entry), children: [], size: 0 });
+    nodes.set(entry, { entry, title: entry.label, children: [], size: 0 });
     if (entry.form !== 'file') folderPages.set(entry.key, entry);
   }
-  const captions = new Map<OutlineNode, Map<string, OutlineNode>>();
-  const hasOutline = shown.some(({ place }) => place.authority < AUTHORITY.none);
 
+  const captions = new Map<OutlineNode, Map<string, OutlineNode>>();
   function captioned(parent: OutlineNode, title: string): OutlineNode {
     const own = captions.get(parent) ?? new Map<string, OutlineNode>();
     const node = own.get(title) ?? { title, children: [], size: 0 };
@@ -73,59 +48,46 @@ export async function outlineOf({ entries, start }: Catalog, shows = isShown): P
   }
 
   const parents = new Map<Entry, Entry>();
-  function canHold(parent: Entry | undefined, entry: Entry): parent is Entry {
+  /** Puts an entry under a page, and gives that page's node, if it can hold the entry. */
+  function nest(entry: Entry, parent: Entry | undefined): OutlineNode | undefined {
     let depth = 0;
-    for (let step = parent; step; step = parents.get(step)) if (step === entry || ++depth > MAX_DEPTH) return false;
-    return parent !== undefined && parent !== start && nodes.has(parent);
+    for (let step = parent; step; step = parents.get(step)) if (step === entry || ++depth > MAX_DEPTH) return undefined;
+    if (!parent || parent === start || !nodes.has(parent)) return undefined;
+    parents.set(entry, parent);
+    return nodes.get(parent);
   }
 
   function holderOf(entry: Entry): OutlineNode {
-    const { authority, group } = entry.place;
-    const parent = entry.place.parent?.movedTo ?? entry.place.parent;
-    const folders = entry.key.split('?', 1)[0]?.split('/').slice(0, -1) ?? [];
     if (entry === start) return root;
-    if (authority < AUTHORITY.none && (authority < AUTHORITY.page || canHold(parent, entry))) {
-      if (canHold(parent, entry)) parents.set(entry, parent);
-      const holder = nodes.get(parents.get(entry) as Entry) ?? root;
-      return group && group !== holder.title ? captioned(holder, group) : holder;
+    const { authority, parent, group } = entry.place;
+    const listed = nest(entry, parent?.movedTo ?? parent) ?? (authority < AUTHORITY.page ? root : undefined);
+    if (listed) return group && group !== listed.title ? captioned(listed, group) : listed;
+    const folders = entry.key.replace(/\?.*/, '').split('/').slice(0, -1);
+    for (let depth = folders.length; ; depth--) {
+      const others = depth ? undefined : hasOutline ? captioned(root, OTHERS) : root;
+      const holder = others ?? nest(entry, folderPages.get(`${folders.slice(0, depth).join('/')}?`));
+      if (holder) return folders.slice(depth).reduce((above, folder) => captioned(above, `${folder}/`), holder);
     }
-    for (let depth = folders.length; depth >= 0; depth--) {
-      const page = depth ? folderPages.get(`${folders.slice(0, depth).join('/')}?`) : undefined;
-      if (canHold(page, entry)) parents.set(entry, page);
-      else if (depth) continue;
-      const holder = nodes.get(page as Entry) ?? (hasOutline ? captioned(root, OTHERS) : root);
-      return folders.slice(depth).reduce((above, folder) => captioned(above, `${folder}/`), holder);
-    }
-    return root;
   }
-  for (const [entry, node] of nodes) {
+  for (const entry of shown) {
     if (pacer.isDue()) await pacer.pause();
-    holderOf(entry).children.push(node);
+    holderOf(entry).children.push(nodes.get(entry) as OutlineNode);
   }
 
-  const slugs = new Map<string, number>();
+  const slugOf = createSlugger();
   function measure(node: OutlineNode): OutlineNode {
     // A caption over one thing costs a line and groups nothing.
-    if (!node.entry && node !== root && node.children.length === 1) return measure(node.children[0] as OutlineNode);
-    if (node !== root && node.children.length) {
-      const slug = slugOf(node.title);
-      const count = (slugs.get(slug) ?? 0) + 1;
-      slugs.set(slug, count);
-      node.slug = count > 1 ? `${slug}.${count}` : slug;
-    }
+    if (!node.entry && node.children.length === 1) return measure(node.children[0] as OutlineNode);
+    if (node.children.length) node.slug = slugOf(node.title.slice(0, MAX_SLUG_CHARS));
     node.children = node.children.map(measure);
-    node.size = node.children.reduce((sum, child) => sum + child.size + (child.entry ? 1 : 0), 0);
+    node.size = sizeOf(node.children);
     return node;
   }
+  const top = root.children.map(measure);
+  root.size = sizeOf(top);
   // Nor does a caption over most of the site, such as a title page's last heading.
-  const top = measure(root).children;
   root.children = top.flatMap((node) =>
     !node.entry && node.title !== OTHERS && node.size > MOST * root.size ? node.children : node,
   );
   return root;
-}
-
-export function* nodesIn(node: OutlineNode): Generator<OutlineNode> {
-  yield node;
-  for (const child of node.children) yield* nodesIn(child);
 }

@@ -1,18 +1,14 @@
-import { AUTHORITY, type Entry, isHub, isIndex } from './catalog.js';
-import type { Plan } from './crawler.js';
+// Which page to read next: for a map, for a search, and for a save.
+import { groupBy } from '../text/group-by.js';
+import type { Plan, Step } from './crawler.js';
+import { AUTHORITY, type Entry } from './entry.js';
+import type { Likelihood } from './likelihood.js';
 import type { Site } from './site.js';
 
-export const MAX_ENDLESS_PAGES = 3;
-export const MAX_HUBS = 2;
-const MAX_KEYWORD_PAGES = 2;
+/** The most pages of each kind that a reply reads. */
+const MOST = { endless: 3, hubs: 2, keywordsForMap: 2, indexesForSearch: 4, outside: 8 };
 /** When this many pages of a kind list no others, the rest are taken to list none. */
 const SAMPLES = 3;
-
-const isFolder = ({ form, key }: Entry) => form === 'folder' || key === '?';
-
-/** Whether a page that `include` leaves out may still lead to those that it takes. */
-export const mayLeadOn = (entry: Entry, site: Site): boolean =>
-  isIndex(entry) || (isFolder(entry) && entry.depth <= 2) || !site.catalog.hasWanted();
 
 const hasOutline = ({ hasFullText, sources }: Site) =>
   hasFullText || sources.has('llms.txt') || sources.has('docsify sidebar');
@@ -20,94 +16,156 @@ const hasOutline = ({ hasFullText, sources }: Site) =>
 /** Whether some file has listed the site's pages, so that links need not. */
 const hasList = (site: Site) => hasOutline(site) || site.sources.has('sitemap');
 
-export const reasonOfLast = ({ catalog }: Site) =>
+const isWaiting = (entry: Entry, { inFlight }: Site) => !entry.state && !inFlight.has(entry);
+
+/** Whether `include` takes a page, or it may lead to those that it takes. */
+const mayLeadOn = (entry: Entry, { catalog }: Site) =>
+  entry.isWanted || entry.isIndex || (entry.isFolder && entry.depth <= 2) || !catalog.hasWanted();
+
+const takesEndless = (taken: Entry[]) => taken.filter(({ isEndless }) => isEndless).length < MOST.endless;
+
+const reasonOfLast = ({ catalog }: Site) =>
   catalog.entries.some(({ isEndless, state }) => isEndless && !state) ? 'repeats' : undefined;
 
-function bestOf(entries: Entry[], scoreOf: (entry: Entry) => number): Entry | undefined {
-  let best: Entry | undefined;
-  let bestScore = Number.NEGATIVE_INFINITY;
-  for (const entry of entries) {
-    const score = scoreOf(entry);
-    if (score > bestScore) [best, bestScore] = [entry, score];
-  }
-  return best;
-}
+const stepTo = (entry: Entry): Step => ({
+  entry,
+  content: !entry.isWanted ? 'never' : entry.isIndex ? 'unless-index' : 'always',
+});
 
-function parentsIn(entries: Entry[]): Set<Entry> {
-  const parents = new Set<Entry>();
-  for (const { place } of entries) if (place.parent) parents.add(place.parent);
-  return parents;
+function branchTest({ catalog }: Site): (entry: Entry) => boolean {
+  const parents = new Set(catalog.entries.map(({ place }) => place.parent));
+  return (entry) => parents.has(entry) || entry.isFolder;
 }
 
 /** The unread pages that are likely to list unknown ones, judging by those on their level that were read. */
 export function leadsOf(site: Site): Set<Entry> {
-  const { entries } = site.catalog;
   if (hasList(site)) return new Set();
-  const parents = parentsIn(entries);
-  const kinds = new Map<number, { read: number; lists: number; unread: Entry[] }>();
-  for (const entry of entries) {
-    if (entry.role || entry.depth === 0 || entry.state === 'void' || !entry.isWanted) continue;
-    let level = entry.place.authority === AUTHORITY.none ? 0 : 2;
-    for (let step = entry.place.parent; step; step = step.place.parent) level += 2;
-    const key = level + Number(parents.has(entry) || isFolder(entry));
-    const kind = kinds.get(key) ?? { read: 0, lists: 0, unread: [] };
-    kinds.set(key, kind);
-    if (entry.state) kind.read++;
-    else kind.unread.push(entry);
-    if (entry.listsOthers) kind.lists++;
+  const isBranch = branchTest(site);
+  function kindOf(entry: Entry): number {
+    let level = Number(entry.place.authority < AUTHORITY.none);
+    for (let above = entry.place.parent; above; above = above.place.parent) level++;
+    return 2 * level + Number(isBranch(entry));
   }
-  return new Set([...kinds.values()].flatMap(({ read, lists, unread }) => (read < SAMPLES || lists ? unread : [])));
+  const pages = site.catalog.entries.filter((one) => !one.role && one.depth > 0 && !one.isSkipped && one.isWanted);
+  return new Set(
+    [...groupBy(pages, kindOf).values()].flatMap((kind) => {
+      const unread = kind.filter(({ state }) => !state);
+      return kind.length - unread.length < SAMPLES || kind.some(({ listsOthers }) => listsOthers) ? unread : [];
+    }),
+  );
 }
 
 /** Reads the pages that list others, then the rest from the top down. `group` narrows it, and gains what they list. */
 export function planMap(site: Site, maxPages: number, group?: Set<Entry | undefined>): Plan {
-  const { entries } = site.catalog;
-  const taken = { pages: group ? 0 : 1, endless: 0, keywords: 0 };
-  const isSettled = (entry: Entry) =>
-    (entry.title !== undefined && entry.place.authority < AUTHORITY.none) || isIndex(entry);
-  return (inFlight) => {
-    for (const entry of group ? entries : []) if (group?.has(entry.place.parent)) group.add(entry);
+  const { entries, guides } = site.catalog;
+  const isSettled = ({ title, place, isIndex }: Entry) =>
+    (title !== undefined && place.authority < AUTHORITY.none) || isIndex;
+  return (taken) => {
+    if (group) for (const entry of entries) if (group.has(entry.place.parent)) group.add(entry);
     const open = entries.filter(
       (entry) =>
-        !entry.state &&
-        !inFlight.has(entry) &&
+        isWaiting(entry, site) &&
         entry.role !== 'copy' &&
-        !(entry.isEndless && taken.endless >= MAX_ENDLESS_PAGES) &&
-        (group ? group.has(entry) : entry.isWanted || mayLeadOn(entry, site) || !hasList(site)),
+        (!entry.isEndless || takesEndless(taken)) &&
+        (group ? group.has(entry) : mayLeadOn(entry, site) || !hasList(site)),
     );
-    const hubs = site.catalog.guides(isHub).slice(0, MAX_HUBS);
-    const contents = open.find(({ role }) => role === 'contents') ?? open.find((entry) => hubs.includes(entry));
-    if (!contents && [...inFlight].some((other) => other.role === 'contents' || isHub(other))) return undefined;
-    if (!contents && hasOutline(site) && open.length && open.every(isSettled)) return 'mapped';
-    const leads = leadsOf(site);
-    const parents = parentsIn(entries);
-    const takesKeywords = taken.keywords < MAX_KEYWORD_PAGES && !hasList(site);
-    const scoreOf = (entry: Entry) =>
-      8 * Number(entry.isWanted || mayLeadOn(entry, site)) +
-      4 * Number(leads.has(entry) || (takesKeywords && entry.role === 'keywords')) +
-      Number(parents.has(entry) || isFolder(entry) || isIndex(entry)) / 2 -
-      entry.depth;
-    const entry = contents ?? bestOf(open, scoreOf);
-    if (!entry) return group && entries.some(({ state }) => !state) ? 'mapped' : reasonOfLast(site);
-    if (taken.pages >= maxPages) return 'maxPages';
-    taken.pages++;
-    if (entry.isEndless) taken.endless++;
-    if (entry.role === 'keywords') taken.keywords++;
-    return { entry, content: isIndex(entry) ? 'unless-index' : 'always' };
+    const hubs = guides(({ isHub }) => isHub).slice(0, MOST.hubs);
+    let next = open.find(({ role }) => role === 'contents') ?? open.find((entry) => hubs.includes(entry));
+    if (!next) {
+      if ([...site.inFlight].some(({ role, isHub }) => role === 'contents' || isHub)) return undefined;
+      if (!open.length) return group && entries.some(({ state }) => !state) ? 'mapped' : reasonOfLast(site);
+      if (hasOutline(site) && open.every(isSettled)) return 'mapped';
+      const [leads, isBranch] = [leadsOf(site), branchTest(site)];
+      const takesKeywords =
+        !hasList(site) && taken.filter(({ role }) => role === 'keywords').length < MOST.keywordsForMap;
+      const scores = open.map(
+        (entry) =>
+          8 * Number(mayLeadOn(entry, site)) +
+          4 * Number(leads.has(entry) || (takesKeywords && entry.role === 'keywords')) +
+          Number(isBranch(entry) || entry.isIndex) / 2 -
+          entry.depth,
+      );
+      next = open[scores.indexOf(scores.reduce((best, score) => Math.max(best, score)))] as Entry;
+    }
+    // The first page is no part of a group.
+    return taken.length >= maxPages + Number(group !== undefined) ? 'maxPages' : stepTo(next);
   };
 }
 
 /** Reads those of an earlier call's pages that this one comes upon. */
-export function planAgain({ catalog }: Site, urls: string[]): Plan {
+export function planAgain(site: Site, urls: string[]): Plan {
   const left = new Set(urls);
-  return (inFlight) => {
+  return () => {
     for (const url of left) {
-      const entry = catalog.find(url);
-      if (entry) left.delete(url);
-      if (entry && !entry.state && !inFlight.has(entry))
-        return { entry, content: isIndex(entry) ? 'unless-index' : 'always' };
+      const entry = site.catalog.find(url);
+      if (entry && left.delete(url) && isWaiting(entry, site)) return stepTo(entry);
     }
     return undefined;
+  };
+}
+
+/** What a search is after. */
+export interface Goal {
+  /** The pages to read before any other. */
+  isSure?(entry: Entry): boolean;
+  /** Whether the scope has had its chance, and has no good answer. */
+  looksOutside?(readCount: number): Promise<boolean>;
+  /** Whether to stop before the next page, which has that chance against those taken. */
+  isReached(next: Entry, chance: number, takenCount: number): Promise<boolean> | boolean;
+}
+
+/** Reads the site's lists, then the likeliest pages. */
+export function planSearch(site: Site, likelihood: Likelihood, goal: Goal, maxPages: number): Plan {
+  const { catalog, inFlight } = site;
+  const { chanceOf } = likelihood;
+
+  /** A list of the site's pages, or else a page that may lead to one. */
+  const nextGuide = () =>
+    [
+      ...catalog.guides(({ isIndex }) => isIndex).slice(0, MOST.indexesForSearch),
+      ...catalog.guides(({ isHub }) => isHub).slice(0, MOST.hubs),
+    ].find((entry) => isWaiting(entry, site));
+
+  function nextInScope(taken: Entry[]): Entry | undefined {
+    const isOpen = (entry: Entry) =>
+      isWaiting(entry, site) &&
+      entry.role !== 'copy' &&
+      !(entry.isIndex && site.hasFullText) &&
+      (!entry.isEndless || takesEndless(taken) || (!entry.lookalikes && likelihood.isSuggested(entry)));
+    const best = (passes: (entry: Entry) => boolean | undefined) =>
+      likelihood.best(1, (entry) => isOpen(entry) && passes(entry))[0];
+    return (
+      (goal.isSure && best((entry) => entry.isWanted && goal.isSure?.(entry))) ??
+      best(({ isWanted }) => isWanted) ??
+      (site.hasFullText ? undefined : best((entry) => mayLeadOn(entry, site)))
+    );
+  }
+
+  /** A page outside the scope, if it is likelier than the next within. */
+  async function nextOutside(taken: Entry[], within?: Entry): Promise<Entry | undefined> {
+    if (!goal.looksOutside || taken.filter(({ isInScope }) => !isInScope).length >= MOST.outside) return undefined;
+    const [entry] = likelihood.bestOutside(1);
+    if (!entry || (within ? chanceOf(within) >= chanceOf(entry) : inFlight.size > 0)) return undefined;
+    return (await goal.looksOutside(within ? taken.length - inFlight.size : Number.POSITIVE_INFINITY))
+      ? entry
+      : undefined;
+  }
+
+  return async (taken) => {
+    await likelihood.update();
+    const guide = site.hasFullText ? undefined : nextGuide();
+    if (guide) return taken.length >= maxPages ? 'maxPages' : stepTo(guide);
+    const within = nextInScope(taken);
+    const entry = (await nextOutside(taken, within)) ?? within;
+    if (!entry) return reasonOfLast(site);
+    if (taken.length >= maxPages) return 'maxPages';
+    // What a guide says is worth waiting for.
+    if (!site.hasFullText && [...inFlight].some(({ isIndex, isHub }) => isIndex || isHub)) return undefined;
+    const chance = chanceOf(entry) / taken.reduce((sum, one) => sum + chanceOf(one), 0);
+    if (await goal.isReached(entry, chance, taken.length)) return 'answered';
+    if (catalog.mayFollow(entry)) catalog.open(entry);
+    // A page that came in the meantime may have shown that this one is not to be read.
+    return entry.state ? undefined : stepTo(entry);
   };
 }
 
@@ -115,14 +173,13 @@ export function planAgain({ catalog }: Site, urls: string[]): Plan {
 export function planAll(site: Site, maxPages: number, hasText: (entry: Entry) => boolean): Plan {
   const { entries, start } = site.catalog;
   const isNew = (entry: Entry) => entry.isWanted && !hasText(entry);
+  const isOpen = (entry: Entry) => isWaiting(entry, site) && (mayLeadOn(entry, site) || !hasList(site));
   let count = Number(isNew(start));
   let next = 0;
-  return (inFlight) => {
-    const isOpen = (entry: Entry) =>
-      !entry.state && !inFlight.has(entry) && (entry.isWanted || mayLeadOn(entry, site) || !hasList(site));
+  return () => {
     while (next < entries.length && !isOpen(entries[next] as Entry)) next++;
     // A page that was passed opens again when its better edition fails.
-    const entry = entries[next] ?? (inFlight.size ? undefined : entries.find(isOpen));
+    const entry = entries[next] ?? (site.inFlight.size ? undefined : entries.find(isOpen));
     if (!entry) return undefined;
     if (isNew(entry) && count++ >= maxPages) return 'maxPages';
     return { entry, content: isNew(entry) ? 'always' : 'never' };

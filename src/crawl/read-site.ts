@@ -1,26 +1,55 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { textsOf } from '../document/query-words.js';
-import { type Budget, spend } from '../document/tokens.js';
+import { literalOf, textsOf } from '../document/query-words.js';
+import { spend } from '../document/tokens.js';
+import { formatAddress } from '../markdown/addresses.js';
 import { normalizeUrl, withoutFragment } from '../net/url.js';
+import { parseArguments, readArguments } from '../reader/arguments.js';
 import { budgetOf } from '../reader/budget.js';
 import type { Call, TimedCall } from '../reader/call.js';
 import type { ReaderService } from '../reader/service.js';
-import { DEFAULT_CHARS, DEFAULT_MAX_PAGES, type SiteArguments } from './arguments.js';
-import { createCrawler, type Plan } from './crawler.js';
-import { dropLesserEditions } from './intake.js';
-import { mapOf } from './map.js';
-import { outlineOf } from './outline.js';
-import { readDescription } from './read-description.js';
-import { readMap, type Trail, trailOf } from './read-map.js';
+import type { SiteArguments } from './arguments.js';
+import { type Plan, startCrawl } from './crawler.js';
+import { findInSite } from './find.js';
+import { readMap, type Trail } from './map.js';
+import { askSite } from './question.js';
 import { reportOf } from './report.js';
-import type { SiteResult } from './results.js';
-import { createSiteSearch } from './search.js';
-import { createVisitor } from './visitor.js';
+import type { SiteReply, SiteResult } from './results.js';
+import { onOriginOf } from './visitor.js';
 
-const LIMITS = { maxFiles: 12, maxFruitless: 10 };
-const MAX_RENDERED = 5;
+/** A question mostly stops well before its limit. A text has to be sought wherever it may be. */
+const DEFAULT_MAX_PAGES = { map: 35, question: 100, all: 200 };
+const DEFAULT_CHARS = 10_000;
 const REPLY_FRAME_TOKENS = 500;
+const DESCRIPTION_LINE_CHARS = 300;
+const MAX_TRAIL_URLS = 1000;
 const PASSAGE_OPTIONS = { mode: 'article', links: 'none', images: false } as const;
+
+/** A Swagger UI or Redoc page is a site of one file, whose operations a single read searches and lists. */
+async function readDescription(service: ReaderService, url: string, args: SiteArguments, call: Call) {
+  const { query, keywords, find, refresh, maxChars = DEFAULT_CHARS } = args;
+  const isSearch = Boolean(query || keywords?.length || find);
+  const view = isSearch ? { query: query || undefined, keywords, find } : { mode: 'outline' };
+  const request = { url, ...view, refresh, maxChars: Math.max(maxChars - DESCRIPTION_LINE_CHARS, 1000) };
+  const result = await service.read(parseArguments(readArguments, request), call);
+  const { markdown, matched, matchCount, warnings, title = 'API description' } = result;
+  return {
+    scope: url,
+    sources: ['API description'],
+    pagesKnown: 1,
+    pagesRead: 1,
+    pagesFailed: 0,
+    pagesSkipped: 0,
+    stopReason: 'complete' as const,
+    matched,
+    matchCount,
+    warnings,
+    passages: isSearch && matched !== false ? [{ url, title, headingPath: [], markdown }] : [],
+    pages: isSearch ? [] : [{ url, title, depth: 0 }],
+    failures: [],
+    skippedUrls: [],
+    markdown: `The page shows the API description <${formatAddress(url)}>. Read one operation of that as section.\n\n${markdown}`,
+  };
+}
 
 async function crawlAndReply(service: ReaderService, args: SiteArguments, call: TimedCall): Promise<SiteResult> {
   const { settings, memory } = service;
@@ -28,64 +57,61 @@ async function crawlAndReply(service: ReaderService, args: SiteArguments, call: 
   const asked = normalizeUrl(args.url);
   const url = withoutFragment(asked);
   const route = /^#!?\//.test(asked.hash) ? asked.hash : '';
-  const phrases = args.find ? [args.find] : textsOf(args);
-  const groupName = route || phrases.length ? '' : percentDecode(asked.hash.slice(1));
-  const visitor = createVisitor(service, call, { keeps: true, refresh, isLaterPart: groupName !== '' });
-  const crawler = createCrawler(visitor, {
-    ...LIMITS,
-    maxRendered: service.mayRender ? MAX_RENDERED : 0,
-    options: PASSAGE_OPTIONS,
-    isSearchable: true,
-    phrases,
-    mayWiden: Boolean(include?.length),
-  });
+  const find = literalOf(args);
+  const phrases = find ? [find] : textsOf(args);
+  const isMap = phrases.length === 0;
+  const groupName = isMap && !route ? percentDecode(asked.hash.slice(1)) : '';
   if (refresh) await service.responsesFor(call).refreshSite(url);
-  const start = await crawler.readStart(url + route);
-  const description = start.apiUrls?.find((address) => address.startsWith(new URL('/', start.finalUrl).href));
+  const terms = { options: PASSAGE_OPTIONS, phrases, include, exclude, refresh, isLaterPart: groupName !== '' };
+  const { site, start, crawl } = await startCrawl(service, call, url + route, terms);
+  const description = start.apiUrls?.find(onOriginOf(start.finalUrl));
   if (description) return { url: asked.href, ...(await readDescription(service, description, args, call)) };
-  const site = await crawler.open(start, { include, exclude });
   if (start.apiUrls) for (const warning of start.document?.warnings ?? []) site.warnings.add(warning);
-  const trailKey = JSON.stringify(['trail', call.owner, site.catalog.scope, include, exclude]);
-  const kept = memory.get<Trail>(trailKey);
-  const trail = (!refresh && kept && kept.until > Date.now() && kept) || {
-    mapped: [],
-    gone: [],
-    until: Date.now() + settings.cacheTtlS * 1000,
-  };
 
-  const search = createSiteSearch(site, args);
-  const { maxPages = DEFAULT_MAX_PAGES } = search ?? args;
+  const trailKey = JSON.stringify(['trail', call.owner, site.catalog.scope, include, exclude]);
+  const kept = memory.get<Trail & { until: number }>(trailKey);
+  const isLive = kept && !refresh && kept.until > Date.now();
+  const trail = isLive ? kept : { mapped: [], gone: [], until: Date.now() + settings.cacheTtlS * 1000 };
+
+  // A docsify site has no index, but its pages are small, and its own search loads them all.
+  const readsAll = find || start.document?.source === 'native-markdown';
+  const { maxPages = DEFAULT_MAX_PAGES[isMap ? 'map' : readsAll ? 'all' : 'question'] } = args;
   let done = 0;
   function report() {
     done++;
     call.onProgress?.({ done, total: Math.max(maxPages, done), message: `Read ${done} of up to ${maxPages} pages` });
   }
   report();
-  const crawl = (plan: Plan) => crawler.crawl(site, plan, report);
-  const { stopReason, write } = search
-    ? {
-        stopReason: await crawl(search.plan),
-        write: (budget: Budget) =>
-          search.reply(budget, async (room) => mapOf(await outlineOf(site.catalog), url, room)),
-      }
-    : await readMap(site, crawl, { url, groupName, maxPages, trail });
-  const left = trailOf(site, trail, !search);
-  memory.set(trailKey, left, 2 * JSON.stringify(left).length);
-  dropLesserEditions(site, search !== undefined);
-  site.ageSeconds = visitor.requests.ageSeconds();
+  const follow = (plan: Plan) => crawl(plan, report);
+  async function search() {
+    const { plan, write } = find
+      ? findInSite(site, find, maxPages, args.startIndex)
+      : askSite(site, args, maxPages, url);
+    return { stopReason: await follow(plan), write };
+  }
+  const { stopReason, write } = await (isMap
+    ? readMap(site, follow, { ...trail, url, groupName, maxPages })
+    : search());
 
-  const { fields, lists, line, warnings, failureWarnings } = reportOf(site, stopReason, search && trail.gone);
-  const maxChars = args.maxChars ?? DEFAULT_CHARS;
-  const budget = budgetOf(
-    settings,
-    { maxChars, isPiecewise: args.maxChars === undefined },
-    call.forModel,
-    REPLY_FRAME_TOKENS,
-  );
+  const { entries } = site.catalog;
+  const visited = entries.filter(({ state, isSkipped }) => state && (!isSkipped || state === 'same'));
+  const gone = entries.filter(({ failure }) => failure?.errorCode === 'HTTP_STATUS').map((entry) => entry.url);
+  const left = {
+    ...trail,
+    ...(isMap && { mapped: visited.slice(0, MAX_TRAIL_URLS).map((entry) => entry.url) }),
+    gone: [...new Set([...gone, ...trail.gone])].slice(0, MAX_TRAIL_URLS),
+  };
+  memory.set(trailKey, left, 2 * JSON.stringify(left).length);
+  site.dropLesserEditions(!isMap);
+
+  const { fields, lists, line, ...told } = reportOf(site, stopReason, isMap ? undefined : trail.gone);
+  const size = { maxChars: args.maxChars ?? DEFAULT_CHARS, isPiecewise: args.maxChars === undefined };
+  const budget = budgetOf(settings, size, call.forModel, REPLY_FRAME_TOKENS);
   spend(budget, line);
-  const { markdown, ...body } = await write(budget);
-  const told = [...warnings, ...failureWarnings, ...body.warnings];
-  return { url: asked.href, ...fields, ...body, ...lists, warnings: told, markdown: line + markdown };
+  const reply: SiteReply = await write(budget);
+  const warnings = [...told.warnings, ...told.failureWarnings, ...(reply.warnings ?? [])];
+  const markdown = `${(line + reply.markdown).trimEnd()}\n`;
+  return { url: asked.href, ...fields, passages: [], pages: [], ...reply, ...lists, warnings, markdown };
 }
 
 /** Answers a question from a whole site, or maps it. At the deadline it replies with what it has. */

@@ -49,3 +49,6 @@ export interface SiteResult extends z.infer<typeof siteSummary> {
   /** At most 1,000 for each reason. */
   skippedUrls: { url: string; reason: SkipReason }[];
 }
+
+/** What follows a reply's first line. */
+export type SiteReply = Partial<SiteResult> & { markdown: string };

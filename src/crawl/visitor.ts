@@ -3,13 +3,11 @@ import { sizeLimitsOf } from '../convert/limits.js';
 import type { ConversionOptions } from '../document/types.js';
 import { PagewellError } from '../failures/errors.js';
 import { bytesOf } from '../listings/listing.js';
-import type { RobotsRules } from '../net/robots-rules.js';
-import type { Fetched } from '../net/types.js';
 import type { TimedCall } from '../reader/call.js';
 import { isGone } from '../reader/responses.js';
 import type { ReaderService } from '../reader/service.js';
 import { withSettings } from '../reader/variant.js';
-import { createRequests, type Path, type Reuse } from './requests.js';
+import { createRequests, type MayGoTo, type Reuse } from './requests.js';
 
 /** How often a body may ask for further files, and for how many at a time. */
 const LINKED = { rounds: 3, files: 30 };
@@ -21,105 +19,114 @@ export interface Visited extends CrawlReply {
   finalUrl: string;
 }
 
-export type Wanted = CrawlJob['crawl'] & {
-  options: ConversionOptions;
+export interface Wanted extends Omit<CrawlJob['crawl'], 'isSearchable'> {
   /** Its name suggests a file, so it counts only if its type is a page's. */
   mayBeFile?: boolean;
-};
+}
 
-type Body = Pick<Fetched, 'bytes' | 'contentType' | 'link'> & Pick<CrawlJob, 'files'>;
+export interface VisitTerms extends Reuse {
+  options: ConversionOptions;
+}
 
-function sizeOf({ listing, document, searchable, site }: CrawlReply): number {
+type Body = Pick<CrawlJob, 'bytes' | 'contentType' | 'link' | 'files'>;
+
+function sizeOf({ listing, document, index, site }: CrawlReply): number {
   const { markdown = '', blocks = [], anchors = [] } = document ?? {};
   const text = 2 * (markdown.length + (site?.start.html.length ?? 0));
-  return bytesOf(listing) + text + BYTES_PER_BLOCK * (blocks.length + anchors.length) + (searchable?.index.bytes ?? 0);
+  return bytesOf(listing) + text + BYTES_PER_BLOCK * (blocks.length + anchors.length) + (index?.bytes ?? 0);
 }
 
 const splitRoute = (url: string) => /^([^#]*)(.*)$/s.exec(url)?.slice(1) as [page: string, route: string];
 
+export function onOriginOf(page: string): MayGoTo {
+  const root = new URL('/', page).href;
+  return (url) => url.startsWith(root);
+}
+
 /** Has a crawl's pages fetched and read. What the workers make of a body is kept for as long as that body stands. */
-export function createVisitor(service: ReaderService, call: TimedCall, reuse: Reuse) {
+export function createVisitor(service: ReaderService, call: TimedCall, terms: VisitTerms) {
   const { settings, backends, memory } = service;
-  const requests = createRequests(service, call, reuse);
+  const requests = createRequests(service, call, terms);
+  const limits = sizeLimitsOf(settings);
   /** All routes of a page have the one shell. */
   const shells = new Map<string, ReturnType<typeof requests.fetch>>();
 
-  async function remembered<Reply extends CrawlReply>(key: unknown[], make: () => Promise<Reply>): Promise<Reply> {
-    const name = JSON.stringify(['visit', call.owner, ...key]);
-    const reply = memory.get<Reply>(name) ?? (await make());
-    if (reuse.keeps && !reply.document?.isPartial) memory.set(name, reply, sizeOf(reply));
+  async function remembered(key: unknown[], make: () => Promise<Visited>): Promise<Visited> {
+    if (terms.isSave) return make();
+    const name = JSON.stringify(['visit', call.owner, terms.options, ...key]);
+    const reply = memory.get<Visited>(name) ?? (await make());
+    if (!reply.document?.isPartial) memory.set(name, reply, sizeOf(reply));
     return reply;
   }
 
-  async function read(address: string, { bytes, contentType, link, files }: Body, wanted: Wanted) {
-    const { options, ...crawl } = wanted;
-    const [url, route] = splitRoute(address);
-    const page = { bytes, contentType, files, url, route, path: new URL(url).pathname };
-    const job = { ...page, link, crawl, options: withSettings(options, settings), ...sizeLimitsOf(settings) };
-    return (await backends.pool()).run('crawl', job, { ...call, timeoutMs: settings.transformTimeoutMs });
+  async function read(finalUrl: string, { bytes, contentType, link, files }: Body, wanted: Wanted): Promise<Visited> {
+    const [url, route] = splitRoute(finalUrl);
+    const page = { bytes, contentType, link, files, url, route, path: new URL(url).pathname };
+    const crawl = { ...wanted, isSearchable: !terms.isSave };
+    const job = { ...page, ...limits, crawl, options: withSettings(terms.options, settings) };
+    const pool = await backends.pool();
+    return { ...(await pool.run('crawl', job, { ...call, timeoutMs: settings.transformTimeoutMs })), finalUrl };
   }
 
-  /** Without `path`, it is the page that the caller named, which is fetched as `fetch-url` would. */
-  async function visit(url: string, wanted: Wanted, path?: Path): Promise<Visited> {
+  /** Without `mayGoTo`, it is the page that the caller named, which is fetched as `fetch-url` would. */
+  async function visit(url: string, wanted: Wanted, mayGoTo?: MayGoTo): Promise<Visited> {
     const [page, route] = splitRoute(url);
-    const fetching = shells.get(page) ?? requests.fetch(page, wanted.source !== undefined, path);
+    const isSource = wanted.source !== undefined;
+    const fetching = shells.get(page) ?? requests.fetch(page, isSource, mayGoTo);
     if (route) shells.set(page, fetching);
     const response = await fetching;
     if (wanted.mayBeFile && !PAGE_TYPE.test(response.contentType ?? ''))
       throw new PagewellError('UNSUPPORTED_TYPE', 'It is a file, and no page.');
 
     const finalUrl = response.finalUrl + route;
-    const isOwn = (to: URL | string) => String(to).startsWith(new URL('/', finalUrl).href);
+    const isOwn = onOriginOf(finalUrl);
     // The page that led to a source is long, and has no say in what the source is.
     const key = [finalUrl, { ...wanted, source: wanted.source && { ...wanted.source, start: 0 } }, response.id];
     const files: Body['files'] = {};
-    const isSource = wanted.source !== undefined;
-    let bytesLeft = sizeLimitsOf(settings).maxBodyBytes;
+    let bytesLeft = limits.maxBodyBytes;
     async function fetchLinked(address: string): Promise<string> {
-      const file = await requests.fetch(address, isSource, path && { ...path, mayGoTo: isOwn }, response.checkedAt);
+      const file = await requests.fetch(address, isSource, mayGoTo && isOwn, response.checkedAt);
       bytesLeft -= file.bytes.length;
       if (bytesLeft < 0) throw new PagewellError('TOO_LARGE', 'Its files together pass PAGEWELL_MAX_BODY_MB.');
       files[address] = file.bytes;
       return file.id;
     }
     for (let round = 0; ; round++) {
-      const reply = { ...(await remembered(key, () => read(finalUrl, { ...response, files }, wanted))), finalUrl };
+      const reply = await remembered(key, () => read(finalUrl, { ...response, files }, wanted));
       const { wantedUrls = [] } = reply;
       if (!wantedUrls.length || !wantedUrls.every(isOwn) || round === LINKED.rounds) return reply;
       try {
         key.push(...(await Promise.all(wantedUrls.slice(0, LINKED.files).map(fetchLinked))));
       } catch (error) {
         // A source or a route is nothing without its files. Any other page stands as it is.
-        if (call.signal.aborted || !(error instanceof PagewellError) || isSource || (route && isGone(error)))
-          throw error;
+        if (!isFailure(error) || isSource || (route && isGone(error))) throw error;
         return reply;
       }
     }
   }
 
-  async function render(url: string, wanted: Wanted, robots?: RobotsRules): Promise<Visited> {
+  async function render(url: string, wanted: Wanted): Promise<Visited> {
     const [page] = splitRoute(url);
     // The site can confirm a shell, but not what its scripts load.
     const shell = await service.responsesFor(call).recall(page);
     return remembered([url, wanted, 'rendered', shell?.checkedAt ?? Date.now()], async () => {
-      await requests.takeTurn(url, robots);
+      await requests.takeTurn(url);
+      const { signal, owner } = call;
       const renderer = await backends.renderer();
-      const { html, finalUrl: landed } = await renderer.render(url, {
-        signal: call.signal,
-        owner: call.owner,
-        timeoutMs: requests.timeoutMs,
-      });
-      const finalUrl = landed === page ? url : landed;
+      const { html, finalUrl } = await renderer.render(url, { signal, owner, timeoutMs: requests.timeoutMs });
       const body = { bytes: Buffer.from(html), contentType: 'text/html; charset=utf-8', files: {} };
-      const reply = await read(finalUrl, body, { ...wanted, isRendered: true });
+      const reply = await read(finalUrl === page ? url : finalUrl, body, { ...wanted, isRendered: true });
       if (reply.document) reply.document.source = 'rendered';
       // The scripts have run, so whatever little the page shows is its content.
-      const obstacle = reply.obstacle === 'needs-javascript' && reply.document?.markdown ? undefined : reply.obstacle;
-      return { ...reply, obstacle, finalUrl, isShell: true };
+      if (reply.obstacle === 'needs-javascript' && reply.document?.markdown) reply.obstacle = undefined;
+      return { ...reply, isShell: true };
     });
   }
 
-  return { call, requests, visit, render };
+  /** Whether an error is one page's or file's, after which the crawl goes on. */
+  const isFailure = (error: unknown): error is PagewellError => error instanceof PagewellError && !call.signal.aborted;
+
+  return { ...requests, deadline: call.deadline, visit, render, isFailure };
 }
 
 export type Visitor = ReturnType<typeof createVisitor>;

@@ -1,13 +1,14 @@
 // Chooses, joins and writes the passages of a reply, for one document or a whole site.
+import { spanCode } from '../markdown/code.js';
+import { groupBy } from '../text/group-by.js';
 import { countLeading } from '../text/sorted.js';
-import { blocksOf, blocksWithin } from './blocks.js';
-import { createFootnoteFinder } from './footnotes.js';
-import { partOf } from './parts.js';
+import { blocksOf, blocksWithin, partOf } from './blocks.js';
+import { footnotesOf } from './excerpt.js';
+import { nearestFirst } from './names.js';
 import type { Passage } from './passages.js';
-import type { Place } from './places.js';
-import type { Findings, Found } from './search.js';
-import type { Searched } from './signs.js';
-import { type Budget, estimateTokens, spend } from './tokens.js';
+import type { Findings, Found, Searched } from './search.js';
+import { fold } from './sections.js';
+import { type Budget, spend, spendInPlaceOf } from './tokens.js';
 
 /**
  * Under this share of the best one's chance, the scores have fallen away. Only a name allows an early end: plain words
@@ -21,9 +22,12 @@ const LABEL_CHARS = 150;
 /** When nothing matches well, a few are shown all the same, in case that is wrong. */
 const NEAREST = { count: 8, coverage: 0.15 };
 const GAP = '[…]\n\n';
+const MAX_MISSING_WORDS = 12;
+const MAX_NAMES = 12;
+const LOOKALIKES = { count: 2, likeness: 0.22 };
 
 /** Passages that follow each other in a source, as one. */
-export interface Excerpt<Source> {
+interface Excerpt<Source> {
   source: Source;
   passage: Passage;
   /** The one among them that was chosen first. */
@@ -49,7 +53,7 @@ const written = <Source>({ label, markdown }: Excerpt<Source>) => `${label}${mar
 
 function joined(a: Passage, b: Passage): Passage {
   const [first, last] = [a.start <= b.start ? a : b, a.end >= b.end ? a : b];
-  let place: Place | undefined = first.place;
+  let place = first.place;
   while (place && place.end < last.end) place = place.parent;
   return { start: first.start, end: last.end, before: first.before, after: last.after, place };
 }
@@ -81,19 +85,10 @@ export class Answer<Source extends Searched> {
   private chosen: Excerpt<Source>[] = [];
   private count = 0;
   private readonly style: Style<Source>;
-  private readonly footnoteFinders = new Map<Source, (text: string) => string>();
 
   constructor(style: Style<Source>, budget: Budget) {
     this.style = style;
     this.budget = { ...budget };
-  }
-
-  private excerptOf(source: Source, passage: Passage, lead: Passage, rank: number): Excerpt<Source> {
-    const footnotesOf = this.footnoteFinders.get(source) ?? createFootnoteFinder(source.document);
-    this.footnoteFinders.set(source, footnotesOf);
-    const text = this.style.textOf(source, passage);
-    const label = this.style.labelOf(source, passage, lead);
-    return { source, passage, lead, rank, label, markdown: `${text}\n${footnotesOf(text)}` };
   }
 
   /** Adds a passage, joined to its neighbours, if it fits. */
@@ -104,16 +99,11 @@ export class Answer<Source extends Searched> {
     if (neighbours.some((other) => other.passage.start <= passage.start && other.passage.end >= passage.end))
       return true;
     const { lead = passage, rank = this.count++ } = neighbours[0] ?? {};
-    const excerpt = this.excerptOf(
-      source,
-      neighbours.map((other) => other.passage).reduce(joined, passage),
-      lead,
-      rank,
-    );
-    const replaced = neighbours.map(written).join('');
-    const room = { chars: this.budget.chars + replaced.length, tokens: this.budget.tokens + estimateTokens(replaced) };
-    if (!spend(room, written(excerpt))) return false;
-    this.budget = room;
+    const whole = neighbours.map((other) => other.passage).reduce(joined, passage);
+    const text = this.style.textOf(source, whole);
+    const markdown = `${text}\n${footnotesOf(source.document, text)}`;
+    const excerpt = { source, passage: whole, lead, rank, label: this.style.labelOf(source, whole, lead), markdown };
+    if (!spendInPlaceOf(this.budget, neighbours.map(written).join(''), written(excerpt))) return false;
     this.chosen = [...this.chosen.filter((other) => !neighbours.includes(other)), excerpt];
     return true;
   }
@@ -145,7 +135,7 @@ export class Answer<Source extends Searched> {
     const least = best * MIN_CHANCE_SHARE[isAboutName ? 'forName' : 'forWords'];
     const worthy = matched
       ? found.filter(({ chance }) => chance >= least)
-      : found.filter(({ coverages }) => Math.max(...coverages) >= NEAREST.coverage).slice(0, NEAREST.count);
+      : found.filter(({ coverage }) => coverage >= NEAREST.coverage).slice(0, NEAREST.count);
     const worthOf = ({ chance, passage: { start, end } }: Found<Source>) =>
       chance / Math.sqrt(end - start + LABEL_CHARS);
     const [first, ...others] = worthy;
@@ -163,11 +153,12 @@ export class Answer<Source extends Searched> {
 
   /** Best first, but those of one section or entry together, in their page's order. */
   get excerpts(): Excerpt<Source>[] {
-    const ranks = new Map<object, number>();
-    const holderOf = ({ passage, source }: Excerpt<Source>) => (passage.pointer ? passage : (passage.place ?? source));
-    for (const excerpt of this.chosen.toSorted((a, b) => b.rank - a.rank)) ranks.set(holderOf(excerpt), excerpt.rank);
-    const rankOf = (excerpt: Excerpt<Source>) => ranks.get(holderOf(excerpt)) as number;
-    return this.chosen.toSorted((a, b) => rankOf(a) - rankOf(b) || a.passage.start - b.passage.start);
+    const inOrder = (excerpts: Excerpt<Source>[]) => excerpts.sort((a, b) => a.passage.start - b.passage.start);
+    const bestFirst = this.chosen.toSorted((a, b) => a.rank - b.rank);
+    const byHolder = groupBy(bestFirst, ({ passage, source }) =>
+      passage.pointer ? passage : (passage.place ?? source),
+    );
+    return [...byHolder.values()].flatMap(inOrder);
   }
 
   get markdown(): string {
@@ -175,4 +166,51 @@ export class Answer<Source extends Searched> {
       written(excerpt.label === all[index - 1]?.label ? { ...excerpt, label: GAP } : excerpt);
     return this.excerpts.map(write).join('');
   }
+}
+
+/**
+ * What lets the next call use the text's own words, when nothing matches well: the caller's `words` that the sources do
+ * not have even within longer ones, and the places that are named like one of those or hold the nearest passages.
+ */
+export function missOf<Source extends Searched>({ found, unheld }: Findings<Source>, sources: Source[]) {
+  const isAnywhere = (word: string) => {
+    const pattern = new RegExp(
+      word.replace(/[^\p{L}\p{N}\p{M}]/gu, (mark) => `\\\\?[\\${mark}]`),
+      'i',
+    );
+    return sources.some(({ document }) => pattern.test(document.markdown));
+  };
+  const words = [...new Set(unheld)]
+    .slice(0, 2 * MAX_MISSING_WORDS)
+    .filter((word) => !isAnywhere(word))
+    .slice(0, MAX_MISSING_WORDS);
+  const all = sources.flatMap((source) =>
+    [...new Set(source.index.passages.flatMap(({ passage }) => passage.place ?? []))].map((place) => ({
+      source,
+      place,
+    })),
+  );
+  const near = found.flatMap(({ source, passage: { place } }) => (place ? { source, place } : []));
+  const nameOf = ({ place }: (typeof all)[0]) => place.heading.replace(/\(.*/, '');
+  const lookalikes = words.flatMap((word) =>
+    nearestFirst(all, word, nameOf, LOOKALIKES.likeness).slice(0, LOOKALIKES.count),
+  );
+  const names = new Set<string>();
+  const nearest = [...lookalikes, ...near].filter(
+    ({ place }) => !names.has(fold(place.heading)) && names.add(fold(place.heading)),
+  );
+  return { words, nearest: nearest.slice(0, MAX_NAMES) };
+}
+
+/** Empty if it would take more than a quarter of the room. */
+export function missingWordsLine(words: string[], where: string, { chars }: Budget): string {
+  const line = ` These words occur nowhere in ${where}: ${words.map(spanCode).join(', ')}.`;
+  return words.length > 0 && line.length <= chars / 4 ? line : '';
+}
+
+/** As many of some items as the budget pays for, under a heading. */
+export function listWithin<Item>(budget: Budget, heading: string, candidates: Item[], lineOf: (item: Item) => string) {
+  const hasRoom = candidates.length > 0 && spend(budget, `${heading}\n\n\n`);
+  const items = candidates.filter((item) => hasRoom && spend(budget, lineOf(item)));
+  return { items, markdown: items.length ? `${heading}\n\n${items.map(lineOf).join('')}\n` : '' };
 }

@@ -60,30 +60,21 @@ function* markupIn(markdown: string): Generator<Range> {
   }
 }
 
-/** Text, and the way from a position in it to that in the Markdown. */
-interface Visible {
-  markdown: string;
-  text: string;
-  offsetOf(position: number): number;
-}
-
-function visibleOf(markdown: string): Visible {
+/** The text without some stretches, and the way from a position in it to that in the Markdown. */
+function textWithout(markdown: string, markup: Iterable<Range>) {
   const runs = [{ position: 0, offset: 0 }];
   let text = '';
   let offset = 0;
-  for (const { start, end } of markupIn(markdown)) {
+  for (const { start, end } of markup) {
     text += markdown.slice(offset, start);
     offset = end;
     runs.push({ position: text.length, offset });
   }
-  return {
-    markdown,
-    text: text + markdown.slice(offset),
-    offsetOf(position) {
-      const run = runs[countLeading(runs, (other) => other.position <= position) - 1] as (typeof runs)[0];
-      return run.offset + position - run.position;
-    },
-  };
+  function offsetOf(position: number): number {
+    const run = runs[countLeading(runs, (other) => other.position <= position) - 1] as (typeof runs)[0];
+    return run.offset + position - run.position;
+  }
+  return { text: text + markdown.slice(offset), offsetOf };
 }
 
 /** Case counts only if the text has a capital. Pages wrap their lines and curl their quotes, which a caller cannot know. */
@@ -98,19 +89,13 @@ export function patternOf(text: string): RegExp {
 }
 
 /** Occurrences that stand close together. Offsets count in the body. */
-export interface Sighting {
-  matches: Range[];
+interface Sighting {
+  matches: [Range, ...Range[]];
   /** Them and the words around them, as one line of plain text, or their row. */
   context: string;
 }
 
-export interface Occurrences {
-  count: number;
-  /** Those from an offset on, but for the first `skipped`. */
-  sightings(from: number, skipped?: number): Generator<Sighting>;
-}
-
-function contextOf(text: string, first: number, last: number): Range & { line: string } {
+function contextOf(text: string, first: number, last: number) {
   const [earliest, latest] = [Math.max(first - CONTEXT_CHARS, 0), Math.min(last + CONTEXT_CHARS, text.length)];
   const [before, after] = [text.slice(earliest, first), text.slice(last, latest)];
   const startsLine = before.includes('\n') || earliest === 0;
@@ -124,99 +109,93 @@ function contextOf(text: string, first: number, last: number): Range & { line: s
     .slice(start, end)
     .replace(/\s*\n\s*/g, ' ')
     .trim();
-  return { start, end, line: `${startsLine ? '' : '…'}${line}${endsLine ? '' : '…'}` };
+  return { reach: end, context: `${startsLine ? '' : '…'}${line}${endsLine ? '' : '…'}` };
 }
 
-/** The row of delimited text that holds an offset, which is all the context of an occurrence there. */
-type RowFinder = (offset: number) => Range | undefined;
+interface Narrowing {
+  range?: Range;
+  /** The row of delimited text that holds an offset, which is all the context of an occurrence there. */
+  rowAt?(offset: number): Range | undefined;
+}
 
-function occurrencesAmong(
-  { markdown, text, offsetOf }: Visible,
-  pattern: RegExp,
-  range: Range,
-  rowAt?: RowFinder,
-): Occurrences {
+function occurrencesAmong(markdown: string, markup: Iterable<Range>, pattern: RegExp, { range, rowAt }: Narrowing) {
+  const { text, offsetOf } = textWithout(markdown, markup);
   /** `match` counts in the Markdown, and `at` in the text. A bold term alone says little, so its definition's start follows. */
   function contextAt(match: Range, at: Range) {
     const [row, shift] = [rowAt?.(match.start), at.start - match.start];
     if (row && row.end >= match.end) {
-      const end = row.end + shift;
-      return { line: text.slice(row.start + shift, end).replace(/^[\r\n]+|\r?\n$/g, ''), end };
+      const reach = row.end + shift;
+      return { context: text.slice(row.start + shift, reach).replace(/^[\r\n]+|\r?\n$/g, ''), reach };
     }
     const [toNext = '', rest = ''] = TO_NEXT_PARAGRAPH.exec(text.slice(at.end, at.end + 2 * CONTEXT_CHARS)) ?? [];
     const isTerm = markdown.endsWith('**', offsetOf(at.end + rest.length));
     return contextOf(text, at.start, at.end + (isTerm ? toNext.length : 0));
   }
-  function* all(): Generator<Range & { at: Range }> {
+  function* all() {
     for (const { 0: found, index } of text.matchAll(pattern)) {
-      const start = offsetOf(index);
-      if (start < range.start || start >= range.end) continue;
-      yield { start, end: offsetOf(index + found.length - 1) + 1, at: { start: index, end: index + found.length } };
+      const match = { start: offsetOf(index), end: offsetOf(index + found.length - 1) + 1 };
+      if (!range || (match.start >= range.start && match.start < range.end))
+        yield { match, at: { start: index, end: index + found.length } };
     }
+  }
+  /** Those from an offset on, but for the first `skipped`. */
+  function* sightings(from: number, skipped = 0): Generator<Sighting> {
+    let open: (Sighting & { reach: number }) | undefined;
+    let passed = 0;
+    for (const { match, at } of all()) {
+      if (match.start < from || passed++ < skipped) continue;
+      if (open && at.end <= open.reach) open.matches.push(match);
+      else {
+        if (open) yield open;
+        open = { matches: [match], ...contextAt(match, at) };
+      }
+    }
+    if (open) yield open;
   }
   let count = 0;
   for (const _ of all()) count++;
-  return {
-    count,
-    *sightings(from, skipped = 0) {
-      let open: (Sighting & { reach: number }) | undefined;
-      let passed = 0;
-      for (const { at, ...match } of all()) {
-        if (match.start < from || passed++ < skipped) continue;
-        if (open && at.end <= open.reach) {
-          open.matches.push(match);
-          continue;
-        }
-        if (open) yield open;
-        const { line, end } = contextAt(match, at);
-        open = { matches: [match], context: line, reach: end };
-      }
-      if (open) yield open;
-    },
-  };
+  return { count, sightings };
 }
 
 /** What a reader does not see, such as a link's address, counts only if the text is nowhere else. */
-export function occurrencesIn(
-  markdown: string,
-  text: string,
-  range: Range = { start: 0, end: markdown.length },
-  rowAt?: RowFinder,
-) {
-  const pattern = patternOf(text);
-  const seen = occurrencesAmong(visibleOf(markdown), pattern, range, rowAt);
-  return seen.count
-    ? seen
-    : occurrencesAmong({ markdown, text: markdown, offsetOf: (position) => position }, pattern, range);
+export function occurrencesIn(markdown: string, text: string, narrowing: Narrowing = {}) {
+  const seen = occurrencesAmong(markdown, markupIn(markdown), patternOf(text), narrowing);
+  return seen.count ? seen : occurrencesAmong(markdown, [], patternOf(text), { range: narrowing.range });
 }
 
-/** Lines of plain text, each run of them in a fence under its label and header, as far as the budget goes. The first comes even if it must be cut. */
-export function writeSightings<Line extends { label: string; text: string; header?: string }>(
+/** An opening, then each run of sightings in a fence under its label and header, as far as the room goes. The first comes even if it must be cut. */
+export function writeSightings<Line extends Sighting & { label: string; header?: string }>(
+  opening: string,
   lines: Iterable<Line>,
   room: Budget,
 ) {
   const budget = { ...room };
-  const groups: { label: string; header?: string; lines: Line[] }[] = [];
-  const write = (label: string, text: string) => `${label}${fenceCode(text)}\n\n`;
+  spend(budget, opening);
+  const groups: (Line & { text: string })[] = [];
+  const shown: Line[] = [];
+  const write = ({ label, text }: { label: string; text: string }) => `${label}${fenceCode(text)}\n\n`;
   let next: Line | undefined;
   for (const line of lines) {
-    const { label, text, header = '' } = line;
-    const group = groups.at(-1);
-    const goesOn = group?.label === label && group.header === header && !text.includes('```');
-    const fits = spend(budget, goesOn ? `${text}\n` : write(label, header + text));
-    if (!fits && group) {
+    const { label, context, header = '' } = line;
+    const [last, own] = [groups.at(-1), { ...line, text: header + context }];
+    const goesOn = last?.label === label && last.header === line.header && !context.includes('```');
+    if (spend(budget, goesOn ? `${context}\n` : write(own))) {
+      if (goesOn) last.text += `\n${context}`;
+      else groups.push(own);
+    } else if (last) {
       next = line;
       break;
-    }
-    if (!fits) {
-      const cut = shortened(text, Math.max(budget.chars - write('', '…').length, 0));
-      groups.push({ label: '', lines: [{ ...line, text: cut }] });
+    } else {
+      const text = shortened(context, Math.max(budget.chars - write({ label: '', text: '…' }).length, 0));
+      groups.push({ ...own, label: '', text });
       budget.chars = 0;
-    } else if (goesOn) group.lines.push(line);
-    else groups.push({ label, header, lines: [line] });
+    }
+    shown.push(line);
   }
-  const markdown = groups
-    .map(({ label, header = '', lines: own }) => write(label, header + own.map(({ text }) => text).join('\n')))
-    .join('');
-  return { markdown, groups, next };
+  return {
+    markdown: opening + groups.map(write).join(''),
+    groups,
+    matches: shown.flatMap(({ matches }) => matches),
+    next,
+  };
 }

@@ -1,20 +1,11 @@
-import type { Landing } from './fragments.js';
-import type { Outline, OutlineOptions } from './outline.js';
-import type { PassageIndex } from './passage-index.js';
+import type { Excerpt } from './excerpt.js';
+import { type Landing, landOn } from './fragments.js';
+import { findSection } from './lookup.js';
+import { type Outline, type OutlineOptions, outlineWithin } from './outline.js';
 import type { Passage } from './passages.js';
-import type { Place } from './places.js';
-import type { Searched } from './signs.js';
-import type { Block, Range } from './types.js';
-
-export interface Excerpt {
-  text: string;
-  blocks: Iterable<Block>;
-  /** For a part of the text that ends here. */
-  warningsAt?(end: number): string[];
-}
-
-/** Keeps the index that `make` gives, under a name for what it covers. */
-export type KeepIndex = (name: string, make: () => Promise<PassageIndex>) => Promise<PassageIndex>;
+import { type Place, type Places, placeAround } from './places.js';
+import type { Searched } from './search.js';
+import type { Document, Range } from './types.js';
 
 /** How a document divides: by its headings, or as structured text, by what a parser found in it. */
 export interface Layout {
@@ -34,3 +25,27 @@ export interface Layout {
   /** `head` and then a place, as a text that stands by itself. */
   excerpt(place: Place, head: string): Excerpt;
 }
+
+/** What all texts with headings share. `places` is not called until some view needs them. */
+export const headingViews = (
+  document: Document,
+  places: () => Places,
+): Pick<Layout, 'land' | 'outline' | 'holderOf'> => ({
+  land(section, fragment = '') {
+    if (!section) return landOn(document, places(), fragment);
+    const place = findSection(document, places(), section);
+    return { place, warnings: [], mayBeLeftOut: !place };
+  },
+  outline: (place, options) => outlineWithin(places(), place, options),
+  holderOf: (start) => ({ place: placeAround(places(), { start, end: start + 1 }) }),
+});
+
+/** A text document, taken apart. The opening has its line end. */
+export function fenceOf({ markdown }: Document) {
+  const opening = markdown.slice(0, markdown.indexOf('\n') + 1);
+  const closing = /^`*/.exec(opening)?.[0] ?? '';
+  // Copies, as slices would keep the whole body in memory for as long as a passage holds them.
+  return { ...structuredClone({ opening, closing }), text: markdown.slice(opening.length, -closing.length - 1) };
+}
+
+export type Fence = ReturnType<typeof fenceOf>;

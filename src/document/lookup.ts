@@ -1,10 +1,9 @@
 // From a name that a caller typed to the place that it means.
 import { PagewellError } from '../failures/errors.js';
 import { quote } from '../text/quote.js';
-import { isLeftOut, itemNamed, placeAt, placeOfId } from './anchored.js';
-import { blocksOf } from './blocks.js';
-import { bareName, isCodeName, memberOf } from './names.js';
-import { nearestFirst } from './nearest.js';
+import { blockAt, blocksOf } from './blocks.js';
+import { isLeftOut, type Mapped, placeAt, placeOfId } from './fragments.js';
+import { bareName, firstMatches, isCodeName, memberOf, nearestFirst } from './names.js';
 import type { Place, Places } from './places.js';
 import { fold } from './sections.js';
 import { plainLine } from './terms.js';
@@ -13,81 +12,79 @@ import type { Document } from './types.js';
 const MAX_CANDIDATES = 10;
 const MAX_CANDIDATE_CHARS = 60;
 const MAX_ROW_NAME_CHARS = 200;
+const ITEM_NAME = /^( *)[-*+] (?:\*\*)?`([^`\s=(:]+)/gm;
 
 const comparable = (text: string) => fold(text).replace(/[`\\]/g, '').replace(/’/g, "'").replace(/\s+/g, ' ');
 
-/** The first search that finds anything. */
-function firstMatches(searches: (() => Place[])[]): Place[] {
-  for (const search of searches) {
-    const matches = search();
-    if (matches.length > 0) return matches;
-  }
-  return [];
-}
+const titlesOf = ({ terms, heading }: Place) => terms ?? [heading];
 
 /** The table rows whose first cell is the name, as in a table of settings. */
-function rowsNamed(document: Document, places: Places, name: string): Place[] {
-  const { markdown } = document;
+function rowsNamed(page: Mapped, name: string): Place[] {
   const rows: Place[] = [];
   if (name.length > MAX_ROW_NAME_CHARS) return rows;
-  for (const block of blocksOf(document)) {
-    if (block.kind !== 'table') continue;
-    const table = markdown.slice(block.start, block.end + 1);
+  const word = /[\p{L}\p{N}]+/u.exec(name)?.[0] ?? name;
+  for (const block of blocksOf(page)) {
+    const table = block.kind === 'table' ? page.markdown.slice(block.start, block.end + 1) : '';
+    if (!table.includes(word)) continue;
     const headerChars = /^.*\n.*\n/.exec(table)?.[0].length ?? table.length;
     const header = { start: block.start, end: block.start + headerChars };
-    const word = /[\p{L}\p{N}]+/u.exec(name)?.[0] ?? name;
-    if (!table.includes(word)) continue;
     for (const { 0: line, 1: cell = '', index } of table.slice(headerChars).matchAll(/^ *\| (.*?) \|.*\n/gm)) {
       if (!cell.includes(word) || bareName(plainLine(cell)) !== name) continue;
       const start = header.end + index;
-      const row = placeAt(document, places, { id: '', kind: 'row', start, end: start + line.length, header });
+      const row = placeAt(page, 'row', { start, end: start + line.length, header });
       if (rows.push({ ...row, slug: name }) > MAX_CANDIDATES) return rows;
     }
   }
   return rows;
 }
 
+/** The list item that opens with a name in code, as options are often listed, with all that is indented under it. */
+function itemNamed(page: Mapped, name: string): Place[] {
+  const { markdown } = page;
+  const blocks = blocksOf(page);
+  const [item, rival] = [...markdown.matchAll(ITEM_NAME)].filter(
+    (match) => match[2] === name && blockAt(blocks, match.index)?.kind === 'item',
+  );
+  if (!item || rival) return [];
+  const { 1: indent = '', index: start } = item;
+  const length = markdown.slice(start).search(new RegExp(`\\n\\n? {0,${indent.length}}\\S`));
+  return [{ ...placeAt(page, 'item', { start, end: length < 0 ? markdown.length : start + length + 1 }), slug: name }];
+}
+
 /** The sections and entries whose whole name this is. Case counts first, since `-a` is not `-A`. */
-function placesDeclaring({ all, titles }: Places, typed: string): Place[] {
+function placesDeclaring({ all }: Places, typed: string): Place[] {
   const name = bareName(typed);
   const lower = name.toLowerCase();
-  const having = (test: (declared: string) => boolean) => () =>
-    all.filter((place) => titles.get(place)?.names.some(test));
   return firstMatches([
-    () => all.filter((place) => titles.get(place)?.texts.includes(typed)),
-    having((declared) => declared === name),
-    having((declared) => !name.startsWith('-') && declared.toLowerCase() === lower),
+    () => all.filter((place) => titlesOf(place).includes(typed)),
+    () => all.filter(({ names }) => names?.includes(name)),
+    () => !name.startsWith('-') && all.filter(({ names }) => names?.some((own) => own.toLowerCase() === lower)),
   ]);
 }
 
 /** `removeprefix` for `str.removeprefix`, and `Vec::push` for the `push` on the page of `Vec`. */
-function membersNamed({ all, titles, sections }: Places, typed: string): Place[] {
-  const name = bareName(typed);
+function membersNamed({ all, sections }: Places, name: string): Place[] {
   const member = memberOf(name);
+  if (member === name)
+    return all.filter(({ names }) => names?.some((own) => own.endsWith(name) && memberOf(own) === name));
   const owner = memberOf(name.slice(0, -member.length).replace(/[.:#>-]+$/, ''));
-  const namesOwner = ({ heading }: Place) => heading.split(/[^\p{L}\p{N}_$]+/u).includes(owner);
-  const isOwned = (place: Place | undefined): boolean => !!place && (namesOwner(place) || isOwned(place.parent));
-  return all.filter((place) =>
-    titles
-      .get(place)
-      ?.names.some((declared) =>
-        member === name
-          ? declared.endsWith(name) && memberOf(declared) === name
-          : declared === member && (isOwned(place.parent) || isOwned(sections[0])),
-      ),
-  );
+  const isOwned = (place?: Place): boolean =>
+    !!place && (place.heading.split(/[^\p{L}\p{N}_$]+/u).includes(owner) || isOwned(place.parent));
+  return all.filter(({ names, parent }) => names?.includes(member) && (isOwned(parent) || isOwned(sections[0])));
 }
+
+const placesOfId = (page: Mapped, id: string) => [placeOfId(page, id) ?? []].flat();
 
 /** What a query names exactly: entries, sections, or rows of a table. */
 export function placesNamed(document: Document, places: Places, query: string): Place[] {
-  const isCode = isCodeName(query);
+  const page = { ...document, ...places };
+  const [isCode, name] = [isCodeName(query), bareName(query)];
   return firstMatches([
     // A heading that is the word itself is a topic, and its best passages say more than all of it.
-    () => placesDeclaring(places, query).filter(({ kind, heading }) => kind || isCode || /[(:=]/.test(heading)),
-    () =>
-      isCode ? [placeOfId(document, places, bareName(query)) ?? []].flat().filter(({ kind }) => kind !== 'text') : [],
-    () => (/\s/.test(query) ? [] : membersNamed(places, query)),
-    () => (isCode ? rowsNamed(document, places, bareName(query)) : []),
+    () => placesDeclaring(page, query).filter(({ kind, heading }) => kind || isCode || /[(:=]/.test(heading)),
+    () => isCode && placesOfId(page, name).filter(({ kind }) => kind !== 'text'),
+    () => !/\s/.test(query) && membersNamed(page, name),
+    () => isCode && rowsNamed(page, name),
   ]);
 }
 
@@ -96,46 +93,43 @@ export function placesNamed(document: Document, places: Places, query: string): 
  * it is the id of something that was left out of the main content.
  */
 export function findSection(document: Document, places: Places, wanted: string): Place | undefined {
-  const { sections, all, titles } = places;
+  const page = { ...document, ...places };
+  const { sections, all } = places;
   // People paste "#id" from a link and "## Heading" from the Markdown.
   const name = wanted.replace(/^#+\s*(?=\S)/, '');
   const needle = comparable(name);
-  const byId = () => [placeOfId(document, places, name) ?? []].flat();
-  const byText = (among: Place[], test: (text: string) => boolean) => () =>
-    among.filter((place) => titles.get(place)?.texts.some((text) => test(comparable(text))));
+  const isId = wanted.startsWith('#');
+  const bySlug = (among: Place[]) => among.filter(({ slug }) => slug === name);
+  const byText = (among: Place[], test: (text: string) => boolean) =>
+    among.filter((place) => titlesOf(place).map(comparable).some(test));
   const matches = firstMatches([
-    () => sections.filter(({ slug }) => slug === name),
-    () => (wanted.startsWith('#') || sections.some(({ ids }) => ids.includes(name)) ? byId() : []),
-    byText(sections, (text) => text === needle),
-    byId,
-    () => (wanted.startsWith('#') ? all.filter(({ slug }) => slug === name) : []),
-    () => placesDeclaring(places, name),
-    () => all.filter(({ slug }) => slug === name),
-    () => membersNamed(places, name),
-    byText(sections, (text) => text.startsWith(needle)),
-    byText(sections, (text) => text.includes(needle)),
-    () => rowsNamed(document, places, bareName(name)),
-    () => itemNamed(document, places, bareName(name)),
-    () => (isLeftOut(document, name) ? [] : byText(all, (text) => text.includes(needle))()),
+    () => bySlug(sections),
+    () => (isId || sections.some(({ ids }) => ids.includes(name))) && placesOfId(page, name),
+    () => byText(sections, (text) => text === needle),
+    () => placesOfId(page, name),
+    () => isId && bySlug(all),
+    () => placesDeclaring(page, name),
+    () => bySlug(all),
+    () => membersNamed(page, bareName(name)),
+    () => byText(sections, (text) => text.startsWith(needle)),
+    () => byText(sections, (text) => text.includes(needle)),
+    () => rowsNamed(page, bareName(name)),
+    () => itemNamed(page, bareName(name)),
+    () => !isLeftOut(page, name) && byText(all, (text) => text.includes(needle)),
   ]);
   if (matches.length === 1) return matches[0];
   if (isLeftOut(document, name) && !matches.some(({ heading }) => comparable(heading) === needle)) return undefined;
-  if (matches[0]?.kind === 'row') {
-    throw new PagewellError(
-      'SECTION_AMBIGUOUS',
-      `Several table rows match ${quote(wanted)}. Pass it as query instead.`,
-    );
-  }
   if (matches.length > 1) {
     const what = matches.some(({ kind }) => kind) ? 'entries' : 'headings';
-    const message = `${matches.length} ${what} match ${quote(wanted)}. Pass one slug: ${listOf(matches)}.`;
-    throw new PagewellError('SECTION_AMBIGUOUS', message);
+    throw new PagewellError(
+      'SECTION_AMBIGUOUS',
+      matches[0]?.kind === 'row'
+        ? `Several table rows match ${quote(wanted)}. Pass it as query instead.`
+        : `${matches.length} ${what} match ${quote(wanted)}. Pass one slug: ${listOf(matches)}.`,
+    );
   }
-  const nearest = nearestFirst(
-    all.toSorted((a, b) => a.level - b.level),
-    name,
-    ({ slug }) => slug,
-  );
+  const highestFirst = all.toSorted((a, b) => a.level - b.level);
+  const nearest = nearestFirst(highestFirst, name, ({ slug }) => slug);
   const advice = all.length
     ? `Pass a slug, or use mode "outline" to see all ${sections.length}. Nearest: ${listOf(nearest)}.`
     : 'The document has no headings: leave section out.';

@@ -1,5 +1,6 @@
-// The names by which people ask for an entry, read from its signature.
+// The names by which people ask for things: read from a signature, and compared with what was typed.
 
+const MAX_COMPARED_CHARS = 200;
 const IDENTIFIER = String.raw`[\p{L}_$@~%][\p{L}\p{N}_$-]*(?:(?:\.|::|#|->)~?[\p{L}_$][\p{L}\p{N}_$-]*)*[!?]?`;
 const OPTIONS = /(?<![\p{L}\p{N}<[|-])(--?)(\[no-\])?([\p{L}\p{N}?@][\p{L}\p{N}_.-]*)/gu;
 const TYPE_ARGUMENTS = /(?<=\w)<[^<>]*>/g;
@@ -38,3 +39,31 @@ export const bareName = (typed: string): string => typed.replace(/^`(.*)`$/, '$1
 /** Whether it could only be meant as a name in code, unlike a word of prose. */
 export const isCodeName = (typed: string): boolean =>
   /^-|[_(]|\w(?:\.|::)\w|[a-z][A-Z]/.test(typed) && !/^[^(]*\s/.test(typed);
+
+/** The first search that finds anything. */
+export function firstMatches<Item>(searches: (() => Item[] | undefined | false)[]): Item[] {
+  for (const search of searches) {
+    const matches = search();
+    if (matches && matches.length > 0) return matches;
+  }
+  return [];
+}
+
+const comparable = (name: string) =>
+  `-${name
+    .slice(0, MAX_COMPARED_CHARS)
+    .toLowerCase()
+    .replace(/[\s_.:]+/g, '-')}-`;
+
+/** By the share of letter triples in common, which is at most a half and forgives typing slips. Ties keep their order. */
+export function nearestFirst<Item>(items: Item[], typed: string, nameOf: (item: Item) => string = String, least = 0) {
+  const wanted = comparable(typed);
+  const triples = Array.from({ length: wanted.length - 2 }, (_, index) => wanted.slice(index, index + 3));
+  const likenessOf = (name: string) =>
+    triples.filter((triple) => name.includes(triple)).length / (wanted.length + name.length);
+  return items
+    .map((item) => ({ item, likeness: likenessOf(comparable(nameOf(item))) }))
+    .filter(({ likeness }) => likeness >= least)
+    .sort((a, b) => b.likeness - a.likeness)
+    .map(({ item }) => item);
+}

@@ -1,8 +1,8 @@
 import { escapeText } from '../markdown/escape.js';
-import { fitOutline } from './fit-outline.js';
+import { groupBy } from '../text/group-by.js';
 import type { Place, Places } from './places.js';
 import { shortened } from './sections.js';
-import { type Budget, estimateTokens, remedyOf, spend } from './tokens.js';
+import { type Budget, estimateTokens, remedyOf, spend, spendInPlaceOf } from './tokens.js';
 
 const MAX_HEADINGS = 500;
 const MAX_ID_CHARS = 200;
@@ -11,26 +11,6 @@ const MAX_ENTRY_CHARS = 80;
 const PLAIN_ID = /^[\p{L}\p{N}_.:-]{1,80}$/u;
 /** The lines and the list of headings share a reply's tokens. The lines go first: they cost less, and every client shows them. */
 const LINES_TOKEN_SHARE = 0.7;
-
-export interface OutlineHeading {
-  heading: string;
-  level: number;
-  slug: string;
-  id?: string;
-  start: number;
-  end: number;
-  chars: number;
-}
-
-export interface Outline {
-  markdown: string;
-  /** The size with no line left out. */
-  totalChars: number;
-  truncated: boolean;
-  headings: OutlineHeading[];
-  headingsTruncated: boolean;
-  warnings: string[];
-}
 
 export interface OutlineOptions {
   head: string;
@@ -45,7 +25,7 @@ export interface OutlineOptions {
 export function summaryOf(
   { heading, level, slug, ids = [], start, end }: Omit<Place, 'ids'> & Partial<Place>,
   bodyOffset: number,
-): OutlineHeading {
+) {
   const id = ids.find(({ length }) => length <= MAX_ID_CHARS);
   return {
     heading,
@@ -62,7 +42,7 @@ export interface Line {
   /** Markdown, with its line end. */
   text: string;
   /** What it names, unless it only counts what is left out. `slug` is what `section` takes. */
-  names?: OutlineHeading;
+  names?: ReturnType<typeof summaryOf>;
 }
 
 /** The room for lines, and the front matter if it leaves enough of that. */
@@ -72,7 +52,7 @@ export function roomOf({ head, budget }: OutlineOptions): { head: string; budget
 }
 
 /** An outline of lines that fit. A `warning` says that some which were asked for are left out. */
-export function outlineOfLines(lines: Line[], options: OutlineOptions, warning?: string, wanted = lines): Outline {
+export function outlineOfLines(lines: Line[], options: OutlineOptions, warning?: string, wanted = lines) {
   const textOf = (some: Line[]) => some.map(({ text }) => text).join('');
   const markdown = (roomOf(options).head + textOf(lines)).slice(0, options.budget.chars);
   const all = wanted.flatMap(({ names }) => names ?? []);
@@ -82,6 +62,7 @@ export function outlineOfLines(lines: Line[], options: OutlineOptions, warning?:
   const listed = new Set(misfit < 0 ? shallowest : shallowest.slice(0, misfit));
   return {
     markdown,
+    /** The size with no line left out. */
     totalChars: wanted === lines ? markdown.length : options.head.length + textOf(wanted).length,
     truncated: warning !== undefined,
     headings: all.filter((heading) => listed.has(heading)),
@@ -90,56 +71,95 @@ export function outlineOfLines(lines: Line[], options: OutlineOptions, warning?:
   };
 }
 
-interface Branch {
-  place?: Place;
-  depth: number;
-  /** Its position among all, and that of the last one within it. */
-  first: number;
-  last: number;
-  children: Branch[];
+export type Outline = ReturnType<typeof outlineOfLines>;
+
+/** What a page's headings, a file's values and a site's pages have in common. The root has no line, and its children have depth 0. */
+interface Tree<Node> {
+  root: Node;
+  /** Those that matter most first. `depth` is theirs. */
+  childrenOf(node: Node, depth: number): Node[];
+  /** What a node takes when so many of its children are shown. */
+  lineOf(node: Node, depth: number, shown: number): string;
+  /** None of a node's children is shown without the others. */
+  opensWhole?: boolean;
+  /** Nodes that lead nowhere while they are closed. */
+  opensFirst?(node: Node): boolean;
 }
 
-function treeOf(places: Place[]): Branch {
-  const root: Branch = { depth: -1, first: -1, last: places.length - 1, children: [] };
-  const byPlace = new Map<Place | undefined, Branch>();
-  for (const [index, place] of places.entries()) {
-    const parent = byPlace.get(place.parent) ?? root;
-    const branch = { place, depth: parent.depth + 1, first: index, last: index, children: [] };
-    parent.children.push(branch);
-    byPlace.set(place, branch);
-    for (let above = place.parent; byPlace.has(above); above = above?.parent)
-      (byPlace.get(above) as Branch).last = index;
+/** How many children of each node to show. Opens level by level, and small groups first, so that most of them open. */
+export function fitOutline<Node>(tree: Tree<Node>, room: Budget): Map<Node, number> {
+  const { root, childrenOf, lineOf, opensWhole, opensFirst = () => false } = tree;
+  const counts = new Map<Node, number>();
+  let budget = room;
+
+  function showMore(node: Node, depth: number, children: Node[]): boolean {
+    const count = counts.get(node) ?? 0;
+    const ownLine = (shown: number) => (node === root ? '' : lineOf(node, depth - 1, shown));
+    const trial = { ...budget };
+    const fits =
+      spendInPlaceOf(trial, ownLine(count), ownLine(count + children.length)) &&
+      children.every((child) => spend(trial, lineOf(child, depth, 0)));
+    if (!fits) return false;
+    budget = trial;
+    counts.set(node, count + children.length);
+    return true;
   }
-  return root;
-}
 
-/** It counts the lines that it stands for, when only so many of its children are shown. */
-function lineOf({ place, depth, last, children }: Branch, shown: number, bodyOffset: number): Line {
-  const names = summaryOf(place as Place, bodyOffset);
-  const { heading, level, slug, id, start, end, chars } = names;
-  const title = place?.kind ? escapeText(shortened(heading, MAX_ENTRY_CHARS)) : `H${level} ${escapeText(heading)}`;
-  const name = place?.kind && id && PLAIN_ID.test(id) ? id : slug;
-  const hidden = children[shown] ? `, ${last + 1 - children[shown].first} hidden` : '';
-  return { text: `${'  '.repeat(depth)}- ${title} (#${name}, ${start}-${end}, ${chars} chars${hidden})\n`, names };
+  for (let level = [root], depth = 0; level.length > 0; depth++) {
+    const groups = level
+      .map((node) => ({ node, children: childrenOf(node, depth) }))
+      .filter(({ children }) => children.length > 0)
+      .sort((a, b) => Number(opensFirst(b.node)) - Number(opensFirst(a.node)) || a.children.length - b.children.length);
+    const closed = groups.filter(({ node, children }) => !showMore(node, depth, children));
+    if (!opensWhole && closed.length > 0) {
+      // What room is left goes round the large groups, before any deeper level has some.
+      for (let turn = 0, takers = closed; takers.length > 0; turn++) {
+        takers = takers.filter(
+          ({ node, children }) => turn < children.length && showMore(node, depth, children.slice(turn, turn + 1)),
+        );
+      }
+      break;
+    }
+    level = groups.flatMap(({ node, children }) => (counts.has(node) ? children : []));
+  }
+  return counts;
 }
 
 /** The outline of a document's sections, or of the sections and entries within one place. */
-export function outlineWithin({ all, sections }: Places, place: Place | undefined, options: OutlineOptions): Outline {
-  const { bodyOffset, depth = Number.POSITIVE_INFINITY } = options;
-  const within = place ? all.filter(({ start }) => start >= place.start && start < place.end) : sections;
-  const covered: Place[] = place && !within.length ? [place] : within;
-  const root = treeOf(covered);
-  const childrenOf = (branch: Branch) => (branch.depth + 1 < depth ? branch.children : []);
-  const counts = fitOutline(
-    { root, childrenOf, lineOf: (branch, _, shown) => lineOf(branch, shown, bodyOffset).text, isDivisible: true },
+export function outlineWithin({ all, sections }: Places, within: Place | undefined, options: OutlineOptions): Outline {
+  const { bodyOffset, depth: maxDepth = Number.POSITIVE_INFINITY } = options;
+  const inside = within ? all.filter(({ start }) => start >= within.start && start < within.end) : sections;
+  const covered = within && !inside.length ? [within] : inside;
+  /** Of each place, its position among all, and that of the last one within it. */
+  const spans = new Map<Place | undefined, { first: number; last: number }>();
+  for (const [first, place] of covered.entries()) {
+    spans.set(place, { first, last: first });
+    for (let above = place.parent; spans.has(above); above = above?.parent)
+      Object.assign(spans.get(above) ?? {}, { last: first });
+  }
+  const children = groupBy(covered, ({ parent }) => (spans.has(parent) ? parent : undefined));
+  const childrenOf = (place: Place | undefined, depth: number) => (depth < maxDepth && children.get(place)) || [];
+
+  /** It counts the lines that it stands for, when only so many of its children are shown. */
+  function lineOf(place: Place, depth: number, shown: number): Line {
+    const names = summaryOf(place, bodyOffset);
+    const { heading, level, slug, id, start, end, chars } = names;
+    const title = place.kind ? escapeText(shortened(heading, MAX_ENTRY_CHARS)) : `H${level} ${escapeText(heading)}`;
+    const name = place.kind && id && PLAIN_ID.test(id) ? id : slug;
+    const next = spans.get(children.get(place)?.[shown]);
+    const hidden = next ? `, ${(spans.get(place)?.last ?? 0) + 1 - next.first} hidden` : '';
+    return { text: `${'  '.repeat(depth)}- ${title} (#${name}, ${start}-${end}, ${chars} chars${hidden})\n`, names };
+  }
+  const counts = fitOutline<Place | undefined>(
+    { root: undefined, childrenOf, lineOf: (place, depth, shown) => lineOf(place as Place, depth, shown).text },
     roomOf(options).budget,
   );
-  const linesOf = (branch: Branch, countOf: (one: Branch) => number): Line[] =>
-    branch.children
-      .slice(0, countOf(branch))
-      .flatMap((child) => [lineOf(child, countOf(child), bodyOffset), ...linesOf(child, countOf)]);
-  const shown = linesOf(root, (branch) => counts.get(branch) ?? 0);
-  const wanted = linesOf(root, (branch) => childrenOf(branch).length);
+  function linesOf(isFitted: boolean, place?: Place, depth = -1): Line[] {
+    const own = childrenOf(place, depth + 1).slice(0, isFitted ? (counts.get(place) ?? 0) : undefined);
+    const below = own.flatMap((child) => linesOf(isFitted, child, depth + 1));
+    return place ? [lineOf(place, depth, own.length), ...below] : below;
+  }
+  const [shown, wanted] = [linesOf(true), linesOf(false)];
 
   const what = covered.some(({ kind }) => kind) ? 'headings and entries' : 'headings';
   const leftOut = wanted.length - shown.length;

@@ -1,13 +1,13 @@
 import { createPacer } from '../scheduling/pacer.js';
+import { memoized } from '../text/memoized.js';
 import { blocksOf, blocksWithin } from './blocks.js';
 import { type Language, languageOf, stemmerOf } from './languages.js';
 import { type Passage, passagesOf } from './passages.js';
 import type { Place } from './places.js';
-import { searchableText, spelledTermsOf, tokensOf } from './terms.js';
+import { fingerprintOf, searchableText, spelledTermsOf, tokensOf } from './terms.js';
 import type { Document, Range } from './types.js';
 
 const OPENING_CHARS = 250;
-const MAX_REMEMBERED_TOKENS = 100_000;
 const BYTES_PER_PASSAGE = 300;
 const BYTES_PER_TALLY = 8;
 
@@ -24,59 +24,19 @@ const FIELDS = {
 const COUNTS_SPAN = 2 ** 16;
 
 export type Field = keyof typeof FIELDS;
+export const FIELD_NAMES = Object.keys(FIELDS) as Field[];
 
 export const fingerprintIn = (tally: number): number => Math.floor(tally / COUNTS_SPAN);
 export const countIn = (tally: number, field: Field): number =>
   Math.floor((tally % COUNTS_SPAN) / FIELDS[field].unit) & FIELDS[field].most;
 
-export function fingerprintOf(term: string): number {
-  let [low, high] = [0x811c9dc5, term.length];
-  for (let index = 0; index < term.length; index++) {
-    low = Math.imul(low ^ term.charCodeAt(index), 0x01000193);
-    low ^= low >>> 15;
-    high = Math.imul(high + term.charCodeAt(index), 0x9e3779b1);
-  }
-  return (high >>> 27) * 2 ** 32 + (low >>> 0);
-}
-
-interface IndexedPassage {
-  passage: Passage;
-  /** Of the text that a reader sees. */
-  length: number;
-  tallies: number[];
-}
-
 /** A document's passages with their terms counted, which serves any query. */
 export interface PassageIndex {
-  /** In the document's order. */
-  passages: IndexedPassage[];
+  /** In the document's order. `length` is that of the text that a reader sees. */
+  passages: { passage: Passage; length: number; tallies: number[] }[];
   language: Language;
   /** About how much memory it holds. */
   bytes: number;
-}
-
-function createTallier(language: Language) {
-  const remembered = new Map<string, number[]>();
-  function fingerprintsOf(token: string): number[] {
-    let fingerprints = remembered.get(token);
-    if (fingerprints) return fingerprints;
-    fingerprints = spelledTermsOf(token, stemmerOf(language)).map(fingerprintOf);
-    if (remembered.size < MAX_REMEMBERED_TOKENS) remembered.set(token, fingerprints);
-    return fingerprints;
-  }
-  return (texts: Record<Field, string>): number[] => {
-    const counts = new Map<number, number>();
-    for (const field of Object.keys(FIELDS) as Field[]) {
-      const { unit, most } = FIELDS[field];
-      for (const token of tokensOf(texts[field])) {
-        for (const fingerprint of fingerprintsOf(token)) {
-          const count = counts.get(fingerprint) ?? 0;
-          if (((count / unit) & most) < most) counts.set(fingerprint, count + unit);
-        }
-      }
-    }
-    return [...counts].map(([fingerprint, count]) => fingerprint * COUNTS_SPAN + count);
-  };
 }
 
 /** A passage with the words to find it by. */
@@ -111,19 +71,29 @@ export function indexPassages(
   return indexOf(searchable(), languageOf(body), signal);
 }
 
-export async function indexOf(
-  passages: Iterable<Searchable>,
-  language: Language,
-  signal?: AbortSignal,
-): Promise<PassageIndex> {
-  const tally = createTallier(language);
+export async function indexOf(passages: Iterable<Searchable>, language: Language, signal?: AbortSignal) {
+  const fingerprintsOf = memoized((token) => spelledTermsOf(token, stemmerOf(language)).map(fingerprintOf));
   const index: PassageIndex = { passages: [], language, bytes: 0 };
   const pacer = createPacer(signal);
   for (const { passage, text, term = '', heading = '' } of passages) {
     if (pacer.isDue()) await pacer.pause();
-    const tallies = tally({ text, term, heading, opening: text.slice(0, OPENING_CHARS) });
+    const tallies = talliesOf({ text, term, heading, opening: text.slice(0, OPENING_CHARS) }, fingerprintsOf);
     index.passages.push({ passage, length: text.length, tallies });
     index.bytes += BYTES_PER_PASSAGE + BYTES_PER_TALLY * tallies.length;
   }
   return index;
+}
+
+function talliesOf(texts: Record<Field, string>, fingerprintsOf: (token: string) => number[]): number[] {
+  const counts = new Map<number, number>();
+  for (const field of FIELD_NAMES) {
+    const { unit, most } = FIELDS[field];
+    for (const token of tokensOf(texts[field])) {
+      for (const fingerprint of fingerprintsOf(token)) {
+        const count = counts.get(fingerprint) ?? 0;
+        if (((count / unit) & most) < most) counts.set(fingerprint, count + unit);
+      }
+    }
+  }
+  return [...counts].map(([fingerprint, count]) => fingerprint * COUNTS_SPAN + count);
 }

@@ -5,18 +5,15 @@ import { escapeText } from '../markdown/escape.js';
 import { createPacer } from '../scheduling/pacer.js';
 import { counted } from '../text/counted.js';
 import { quote } from '../text/quote.js';
-import { Answer, framed, type Style } from './answer.js';
+import { Answer, framed, listWithin, missingWordsLine, missOf, type Style } from './answer.js';
 import { frameOf } from './excerpt.js';
 import { occurrencesIn, writeSightings } from './find.js';
-import { createPageFinder, pathLine } from './labels.js';
 import type { Layout } from './layout.js';
-import { missingWordsLine, missingWordsOf, nearestPlaces } from './miss.js';
 import { isCodeName } from './names.js';
 import { headingPathOf, type Passage } from './passages.js';
-import type { Place } from './places.js';
+import { createPageFinder, type Place, pathLine } from './places.js';
 import { literalOf, type Question } from './query-words.js';
-import { createSearch, type Findings } from './search.js';
-import type { Searched } from './signs.js';
+import { createSearch, type Searched } from './search.js';
 import { type Budget, remedyOf, spend } from './tokens.js';
 import type { Document, Range } from './types.js';
 
@@ -29,7 +26,7 @@ const MISS_OUTLINE_CHARS = 1500;
 const NO_MATCH = 'No passage matches the query well.';
 const TRY_AGAIN = 'Matching is by words: try the page\'s own as keywords, or mode "outline" or "full".';
 
-export interface PageContext {
+interface PageContext {
   layout: Layout;
   /** What `section` narrows the search to. */
   place?: Place;
@@ -61,11 +58,6 @@ function createLabeller(document: Document) {
   return { pageAt, labelOf };
 }
 
-const headWithin = (budget: Budget, head: string) =>
-  head.length <= budget.chars * HEAD_SHARE && spend(budget, head) ? head : '';
-
-const withOneLineEnd = (markdown: string) => markdown.replace(/\n\n$/, '\n');
-
 /** Shows the entries that the query names, and gives a warning if some did not fit. */
 function showNamed(answer: Answer<Searched>, source: Searched, [first, ...others]: Place[], entryBudget: Budget) {
   if (!first) return [];
@@ -88,18 +80,14 @@ function showNamed(answer: Answer<Searched>, source: Searched, [first, ...others
 }
 
 /** The page's own words: its nearest names, then its top headings. */
-function vocabularyFor(findings: Findings<Searched>, missing: string[], source: Searched, context: PageContext) {
-  const { layout, place, bodyOffset, budget } = context;
+function vocabularyOf(nearest: Place[], { layout, place, bodyOffset }: PageContext, budget: Budget) {
   const lineOf = ({ heading, slug }: Place) => `- ${escapeText(pathLine([heading]))} (#${slug})\n`;
-  const [namesTitle, outlineTitle] = ['Nearest names:\n\n', 'Outline:\n\n'];
-  const nearest = spend(budget, `${namesTitle}\n${outlineTitle}`) ? nearestPlaces(findings, missing, [source]) : [];
-  const places = nearest.map((one) => one.place).filter((one) => spend(budget, lineOf(one)));
-  const room = { ...budget, chars: Math.min(budget.chars, MISS_OUTLINE_CHARS) };
-  const outline = room.chars > 0 ? layout.outline(place, { head: '', bodyOffset, budget: room }).markdown : '';
+  const names = listWithin(budget, 'Nearest names:', nearest, lineOf);
+  const room = spend(budget, 'Outline:\n\n') && { ...budget, chars: Math.min(budget.chars, MISS_OUTLINE_CHARS) };
+  const outline = room ? layout.outline(place, { head: '', bodyOffset, budget: room }).markdown : '';
   return {
-    markdown:
-      (places.length ? `${namesTitle}${places.map(lineOf).join('')}\n` : '') + (outline && outlineTitle + outline),
-    suggestions: places.map(({ heading, slug }) => ({ heading, slug })),
+    markdown: names.markdown + (outline && `Outline:\n\n${outline}`),
+    suggestions: names.items.map(({ heading, slug }) => ({ heading, slug })),
   };
 }
 
@@ -114,95 +102,79 @@ async function answerQuestion(question: Question, context: PageContext) {
     textOf: ({ document }, passage) => framed(passage, document.markdown.slice(passage.start, passage.end)),
   };
   const answer = new Answer(style, context.budget);
-  const head = headWithin(answer.budget, context.head);
-  const entryBudget = { ...context.entryBudget };
-  spend(entryBudget, head);
-  const warnings = showNamed(answer, source, named, entryBudget);
-  const namedIsCut = answer.isCut;
+  const warnings = showNamed(answer, source, named, context.entryBudget);
+  const { budget, isCut: namedIsCut } = answer;
+  if (named.length && !keywords.length)
+    budget.chars = isCodeName(query) ? 0 : Math.min(budget.chars, CHARS_AFTER_ENTRY);
 
-  if (named.length && !keywords.length) {
-    answer.budget.chars = isCodeName(query) ? 0 : Math.min(answer.budget.chars, CHARS_AFTER_ENTRY);
-  }
   const search = createSearch<Searched>(question, [source.index.language], createPacer(signal));
-  const findings = await search(answer.budget.chars > 0 ? [source] : [], style);
-  const matched = findings.matched || named.length > 0;
-  const missingWords = matched ? undefined : missingWordsOf(findings, [source]);
-  const where = `the ${place ? 'section' : 'page'}`;
-  const opening = missingWords ? `${NO_MATCH}${missingWordsLine(missingWords, where, answer.budget)}\n\n` : '';
-  spend(answer.budget, opening);
+  const findings = await search(budget.chars > 0 ? [source] : [], style);
+  const miss = findings.matched || named.length > 0 ? undefined : missOf(findings, [source]);
+  const opening = miss
+    ? `${NO_MATCH}${missingWordsLine(miss.words, place ? 'the section' : 'the page', budget)}\n\n`
+    : '';
+  spend(budget, opening);
   answer.addFindings(findings);
   if (answer.isCut && !namedIsCut)
     warnings.push(`The best passage was cut to fit. ${remedyOf(context.budget)} for the rest.`);
-  if (!matched) warnings.push(`${NO_MATCH} ${TRY_AGAIN}`);
+  if (miss) warnings.push(`${NO_MATCH} ${TRY_AGAIN}`);
 
-  const taught =
-    missingWords && !context.isOneOfMany
-      ? vocabularyFor(findings, missingWords, source, { ...context, budget: answer.budget })
-      : undefined;
-  const markdown = withOneLineEnd(head + opening + answer.markdown + (taught?.markdown ?? ''));
+  const nearest = context.isOneOfMany ? undefined : miss?.nearest.map((one) => one.place);
+  const { markdown: taught = '', suggestions } = (nearest && vocabularyOf(nearest, context, budget)) ?? {};
   const passages = answer.excerpts.map(({ passage }) => ({
     headingPath: headingPathOf(passage),
     start: passage.start + bodyOffset,
     end: passage.end + bodyOffset,
     ...(pageAt(passage.start) && { page: pageAt(passage.start) }),
   }));
-  const { suggestions } = taught ?? {};
-  return {
-    markdown,
-    totalChars: markdown.length,
-    truncated: false,
-    passages,
-    matched,
-    missingWords,
-    suggestions,
-    warnings,
-  };
+  const markdown = opening + answer.markdown + taught;
+  return { markdown, truncated: false, passages, matched: !miss, missingWords: miss?.words, suggestions, warnings };
 }
 
 /** The occurrences of a text from `startIndex` on, in order, each at its offset and under its section or entry. */
 function answerFind(document: Document, text: string, startIndex: number, context: PageContext) {
-  const { layout, place, bodyOffset } = context;
-  // These count in the body, of which structured text is only the part within its fence.
+  const { layout, place, bodyOffset, budget } = context;
+  // Occurrences count in the body, of which structured text is only the part within its fence.
   const headChars = bodyOffset - layout.offset;
-  const inBody = (own?: Range) => own && { start: own.start + layout.offset, end: own.end + layout.offset };
+  const moved = ({ start, end }: Range, by: number) => ({ start: start + by, end: end + by });
+  const inBody = (own?: Range) => own && moved(own, layout.offset);
   const rowAt = (start: number) => layout.rowAt?.(start - layout.offset);
-  const { count, sightings } = occurrencesIn(document.markdown, text, inBody(place), (start) =>
-    inBody(rowAt(start)?.row),
-  );
+  const narrowing = { range: inBody(place), rowAt: (start: number) => inBody(rowAt(start)?.row) };
+  const { count, sightings } = occurrencesIn(document.markdown, text, narrowing);
   const { labelOf } = createLabeller(document);
   function* lines() {
     for (const { matches, context: words } of sightings(startIndex - headChars)) {
-      const { start, end } = matches[0] as Range;
+      const { start, end } = matches[0];
       const holder = layout.holderOf(start - layout.offset);
       const label = labelOf({ start, end, ...holder }, holder.place ? [`#${holder.place.slug}`] : []);
-      yield { label, text: `${start + headChars}: ${words}`, header: rowAt(start)?.header, matches };
+      yield { label, context: `${start + headChars}: ${words}`, header: rowAt(start)?.header, matches };
     }
   }
-
-  const budget = { ...context.budget };
-  const head = headWithin(budget, context.head);
   const total = `${counted(count, 'occurrence')}${count ? ', each after its offset' : ''}.\n\n`;
-  spend(budget, total);
-  const { markdown: list, groups, next } = writeSightings(lines(), budget);
-  const markdown = withOneLineEnd(head + total + list);
-  const inDocument = ({ start, end }: Range) => ({ start: start + headChars, end: end + headChars });
+  const { markdown, matches, next } = writeSightings(total, lines(), budget);
   const advice = `The text is not in the ${place ? 'section' : 'page'}. Try less of it, lower case, or mode "full".`;
   return {
     markdown,
-    totalChars: markdown.length,
     truncated: next !== undefined,
-    nextStartIndex: next && inDocument(next.matches[0] as Range).start,
+    nextStartIndex: next && next.matches[0].start + headChars,
     matchCount: count,
-    matches: groups.flatMap((group) => group.lines.flatMap(({ matches }) => matches.map(inDocument))),
+    matches: matches.map((match) => moved(match, headChars)),
     warnings: count ? [] : [advice],
   };
 }
 
-export function answerSearch(
+export async function answerSearch(
   document: Document,
   request: Question & { find?: string; startIndex?: number },
-  context: PageContext,
+  given: PageContext,
 ) {
+  const context = { ...given, budget: { ...given.budget }, entryBudget: { ...given.entryBudget } };
+  const { head, budget, entryBudget } = context;
+  const hasHead = head.length <= budget.chars * HEAD_SHARE && spend(budget, head) && spend(entryBudget, head);
   const text = literalOf(request);
-  return text ? answerFind(document, text, request.startIndex ?? 0, context) : answerQuestion(request, context);
+  const reply = text
+    ? answerFind(document, text, request.startIndex ?? 0, context)
+    : await answerQuestion(request, context);
+  const markdown = ((hasHead ? head : '') + reply.markdown).replace(/\n\n$/, '\n');
+  return { ...reply, markdown, totalChars: markdown.length };
 }

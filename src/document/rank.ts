@@ -1,6 +1,8 @@
-import { countIn, type Field, fingerprintIn, fingerprintOf, type PassageIndex } from './passage-index.js';
+import { groupBy } from '../text/group-by.js';
+import { countIn, FIELD_NAMES, type Field, fingerprintIn, type PassageIndex } from './passage-index.js';
 import type { Passage } from './passages.js';
 import type { Phrasing, QueryWord, Vocabulary } from './query-words.js';
+import { fingerprintOf } from './terms.js';
 
 // BM25's constants. These and the weights below were chosen on the tuning questions of bench/query.
 const SATURATION = 1.2;
@@ -24,17 +26,16 @@ export interface Match<Source> {
 
 const presence = (count: number) => Math.min(count, 1);
 
+/** BM25's worth of a word that a text holds so often. `length` is the text's, as a share of the mean. */
+export const saturated = (count: number, length: number, lengthWeight: number): number =>
+  (count * (SATURATION + 1)) / (count + SATURATION * (1 - lengthWeight + lengthWeight * length));
+
 /** Scores passages by BM25, with bonuses for where a word stands. The sources that it is given form one collection. */
 export function createRanker<Source extends { index: PassageIndex }>({ words }: Vocabulary) {
-  const meanings = new Map<number, { word: QueryWord; share: number }[]>();
+  const forms = words.flatMap((word) => [...word.forms].map(([term, share]) => ({ word, term, share })));
+  const meanings = groupBy(forms, ({ term }) => fingerprintOf(term));
   const filter = new Uint8Array(FILTER_MASK + 1);
-  for (const word of words) {
-    for (const [term, share] of word.forms) {
-      const fingerprint = fingerprintOf(term);
-      meanings.set(fingerprint, [...(meanings.get(fingerprint) ?? []), { word, share }]);
-      filter[fingerprint & FILTER_MASK] = 1;
-    }
-  }
+  for (const fingerprint of meanings.keys()) filter[fingerprint & FILTER_MASK] = 1;
   const matches: Match<Source>[] = [];
   /** How many passages hold each word. */
   const holders = words.map(() => 0);
@@ -52,9 +53,7 @@ export function createRanker<Source extends { index: PassageIndex }>({ words }: 
           hits.push(hit);
         }
         // One occurrence is counted under both its spelling and its stem.
-        for (const field of ['text', 'term', 'heading', 'opening'] as const) {
-          hit[field] = Math.max(hit[field], share * countIn(tally, field));
-        }
+        for (const field of FIELD_NAMES) hit[field] = Math.max(hit[field], share * countIn(tally, field));
       }
     }
     // The opening may end within a word, which makes another word.
@@ -65,7 +64,7 @@ export function createRanker<Source extends { index: PassageIndex }>({ words }: 
 
   return {
     rarities,
-    isHeld: ({ id }: QueryWord) => holders[id] !== 0,
+    isHeld: (id: number) => holders[id] !== 0,
 
     add(source: Source): void {
       for (const { passage, length, tallies } of source.index.passages) {
@@ -86,12 +85,11 @@ export function createRanker<Source extends { index: PassageIndex }>({ words }: 
       for (const match of matches) {
         const { passage, length, hits } = match;
         if (!hits.some(({ word }) => isSubject(word))) continue;
-        const damping = SATURATION * (1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * length * total.passages) / total.length);
         let score = 0;
         for (const { word, text, term, heading, opening } of hits) {
           const bonus =
             BONUS.term * presence(term) + BONUS.heading * presence(heading) + BONUS.opening * presence(opening);
-          const strength = (text * (SATURATION + 1)) / (text + damping) + bonus;
+          const strength = saturated(text, (length * total.passages) / total.length, LENGTH_WEIGHT) + bonus;
           score += (weights[word.id] as number) * (rarity[word.id] as number) * strength;
         }
         // Neighbouring values share the words of their path, so what counts is how much of the query one has.

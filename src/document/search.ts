@@ -1,11 +1,14 @@
 // From a question to the passages that may answer it, each with its chance.
 import type { Pacer } from '../scheduling/pacer.js';
+import { memoized } from '../text/memoized.js';
 import type { Language } from './languages.js';
 import { isCodeName } from './names.js';
+import type { PassageIndex } from './passage-index.js';
 import type { Passage } from './passages.js';
-import { type QueryWord, type Question, sharesOf, subjectsOf, vocabularyOf } from './query-words.js';
-import { createRanker, type Match } from './rank.js';
-import { createPassageReader, type Searched } from './signs.js';
+import { type Phrasing, type Question, sharesOf, subjectsOf, vocabularyOf } from './query-words.js';
+import { createRanker } from './rank.js';
+import { createPassageReader } from './signs.js';
+import type { Document } from './types.js';
 
 /** How many of BM25's best are read closely, in all and at least for each phrasing. */
 const CANDIDATES = { total: 200, least: 50 };
@@ -44,13 +47,18 @@ const NAMED = { coverage: 0.65, declares: 0.3 };
 
 type Signs = typeof RANKING;
 
+export interface Searched {
+  document: Document;
+  index: PassageIndex;
+}
+
 export interface Found<Source> {
   source: Source;
   passage: Passage;
   /** That it is the best answer. The chances add up to 1. */
   chance: number;
-  /** The share of each phrasing that the passage and its titles hold. */
-  coverages: number[];
+  /** The greatest share of any phrasing that the passage and its titles hold. */
+  coverage: number;
 }
 
 export interface Findings<Source> {
@@ -64,7 +72,7 @@ export interface Findings<Source> {
 }
 
 /** What is known of the sources beyond their text. */
-export interface Surroundings<Source> {
+interface Surroundings<Source> {
   /** A passage as a reply would show it. */
   textOf(source: Source, passage: Passage): string;
   titleOf?(source: Source): string | undefined;
@@ -101,39 +109,34 @@ export function createSearch<Source extends Searched>(question: Question, langua
   const vocabulary = vocabularyOf(question, languages);
   const { words, phrasings } = vocabulary;
   const ranker = createRanker<Source>(vocabulary);
-  const isVoid = (word: QueryWord) => word.isOptional && !ranker.isHeld(word);
   const added = new Set<Source>();
-  const readers = new Map<Language, ReturnType<typeof createPassageReader>>();
+  const readerOf = memoized((language) => createPassageReader(language as Language));
 
-  function readerOf({ index: { language } }: Source) {
-    if (!readers.has(language)) readers.set(language, createPassageReader(language));
-    return readers.get(language) as ReturnType<typeof createPassageReader>;
-  }
-
-  /** For each phrasing, BM25 as a share of the best: of its best passages, and of the best in each place. */
-  async function shortlists(count: number) {
-    const lists: { matches: Match<Source>[]; bests: Map<object | undefined, number> }[] = [];
-    for (const phrasing of phrasings) {
-      if (pacer.isDue()) await pacer.pause();
-      const ranked = ranker.rank(phrasing).slice(0, 10 * count);
-      const bests = new Map<object | undefined, number>();
-      for (const { match, score } of ranked.toReversed()) {
-        const { passage } = match;
-        for (const holder of [passage, passage.place]) bests.set(holder, score / (ranked[0]?.score || 1));
-      }
-      lists.push({ matches: ranked.slice(0, count).map(({ match }) => match), bests });
+  /** A phrasing's best passages, and BM25 as a share of the best: of each passage, and of the best in each place. */
+  function shortlistOf(phrasing: Phrasing, count: number) {
+    const ranked = ranker.rank(phrasing).slice(0, 10 * count);
+    const bests = new Map<object | undefined, number>();
+    for (const { match, score } of ranked.toReversed()) {
+      for (const holder of [match.passage, match.passage.place]) bests.set(holder, score / (ranked[0]?.score || 1));
     }
-    return lists;
+    return { matches: ranked.slice(0, count).map(({ match }) => match), bests };
   }
 
-  return async (sources: Iterable<Source>, around: Surroundings<Source>, count?: number): Promise<Findings<Source>> => {
+  const usualCount = Math.max(CANDIDATES.total / phrasings.length, CANDIDATES.least);
+  return async (sources: Source[], around: Surroundings<Source>, count = usualCount): Promise<Findings<Source>> => {
     for (const source of sources) {
       if (pacer.isDue()) await pacer.pause();
       if (!added.has(source) && added.add(source)) ranker.add(source);
     }
-    const lists = await shortlists(count ?? Math.max(CANDIDATES.total / phrasings.length, CANDIDATES.least));
+    const lists: ReturnType<typeof shortlistOf>[] = [];
+    for (const phrasing of phrasings) {
+      if (pacer.isDue()) await pacer.pause();
+      lists.push(shortlistOf(phrasing, count));
+    }
     // A word that every passage holds tells none apart, but is still part of what was asked.
-    const rarities = ranker.rarities().map((rarity, id) => (isVoid(words[id] as QueryWord) ? 0 : rarity + 1));
+    const rarities = ranker
+      .rarities()
+      .map((rarity, id) => (words[id]?.isOptional && !ranker.isHeld(id) ? 0 : rarity + 1));
     const shares = phrasings.map((phrasing) => sharesOf(phrasing, rarities));
     const candidates: (Omit<Found<Source>, 'chance'> & { text: string; fitness: number; declares: number })[] = [];
     const signs = phrasings.map((): (Signs | undefined)[] => []);
@@ -142,12 +145,19 @@ export function createSearch<Source extends Searched>(question: Question, langua
       const { source, passage } = match;
       const text = around.textOf(source, passage);
       if (!text) continue;
-      const fitTo = readerOf(source)(match, text, around.titleOf?.(source));
+      const fitTo = readerOf(source.index.language)(match, text, around.titleOf?.(source));
       const fits = phrasings.map((phrasing, index) => fitTo(phrasing, shares[index] as number[]));
       const coverages = fits.map(({ coverage }) => coverage);
       const strengths = fits.map(({ coverage, pairs }) => coverage + GOOD.pairsBonus * pairs);
       const fitness = (Math.max(...strengths) + sum(strengths) / strengths.length) / 2;
-      candidates.push({ source, passage, coverages, declares: fits[0]?.declares ?? 0, text, fitness });
+      candidates.push({
+        source,
+        passage,
+        coverage: Math.max(...coverages),
+        declares: fits[0]?.declares ?? 0,
+        text,
+        fitness,
+      });
       for (const [index, fit] of fits.entries()) {
         const bestIn = (holder: object) => lists[index]?.bests.get(holder) ?? 0;
         const all = {
@@ -169,15 +179,13 @@ export function createSearch<Source extends Searched>(question: Question, langua
       // Equal values are different answers, under different keys.
       .filter(({ chance, text, passage }) => chance > 0 && (passage.pointer || (!texts.has(text) && texts.add(text))));
     const subjects = phrasings.flatMap(subjectsOf);
-    const { coverages: [coverage = 0] = [], declares = 0 } = found[0] ?? {};
+    const { coverage = 0, declares = 0 } = found[0] ?? {};
     const hasName = declares >= NAMED.declares || subjects.some(({ token }) => isSpelledAsName(token));
     return {
       found,
       isAboutName: phrasings.length === 1 && hasName && coverage >= NAMED.coverage,
       matched: found.some(({ fitness }) => fitness >= (added.size > 1 ? GOOD.fitness : GOOD.fitnessInOnePage)),
-      unheld: [
-        ...new Set(subjects.filter((word) => !ranker.isHeld(word) && !word.isOptional).map(({ token }) => token)),
-      ],
+      unheld: subjects.filter(({ id, isOptional }) => !ranker.isHeld(id) && !isOptional).map(({ token }) => token),
     };
   };
 }

@@ -1,63 +1,43 @@
 // What a close reading of a passage shows, beyond the counts of its words.
-import { stemmerOf } from './languages.js';
+import { memoized } from '../text/memoized.js';
+import { type Language, stemmerOf } from './languages.js';
 import { bareName, memberOf, namesIn } from './names.js';
-import type { PassageIndex } from './passage-index.js';
 import { headingPathOf } from './passages.js';
 import { type Phrasing, type QueryWord, SHARE, subjectsOf } from './query-words.js';
 import type { Match } from './rank.js';
+import type { Searched } from './search.js';
 import { partsOf, plainLine, searchableText, spelledTermsOf, spellingOf, stemOf, tokensOf } from './terms.js';
-import type { Document } from './types.js';
 
 /** Two words of the query stand together when they are within this many words. */
 const PAIR_SPAN = 4;
 const FENCED_CODE = /```.*?```/gs;
 
-export interface Searched {
-  document: Document;
-  index: PassageIndex;
-}
-
-interface Wording {
-  terms: Set<string>;
-  /** The stem of each word in order, identifiers taken apart. */
-  stems: string[];
-  /** Those stems, and the tokens as typed, each between spaces. */
-  stemLine: string;
-  spelledLine: string;
-  tokenCount: number;
-}
-
 const lineOf = (words: string[]) => ` ${words.join(' ')} `;
 
 /** Reads passages of one language. The function that it gives for each tells how well that fits a phrasing. */
-export function createPassageReader(language: PassageIndex['language']) {
+export function createPassageReader(language: Language) {
   const stem = stemmerOf(language);
-  const byToken = new Map<string, { terms: string[]; stems: string[]; spelling: string }>();
-  const byQuery = new Map<string, Wording>();
+  const formsOf = memoized((token) => ({
+    terms: spelledTermsOf(token, stem),
+    stems: partsOf(token).map((part) => stemOf(part, stem)),
+    spelling: spellingOf(token),
+  }));
 
-  function wordingOf(text: string): Wording {
-    const tokens = tokensOf(searchableText(text)).map((token) => {
-      const known = byToken.get(token) ?? {
-        terms: spelledTermsOf(token, stem),
-        stems: partsOf(token).map((part) => stemOf(part, stem)),
-        spelling: spellingOf(token),
-      };
-      byToken.set(token, known);
-      return known;
-    });
+  function wordingOf(text: string) {
+    const tokens = tokensOf(searchableText(text)).map(formsOf);
     const stems = tokens.flatMap((token) => token.stems);
-    const terms = new Set(tokens.flatMap((token) => token.terms));
     return {
-      terms,
+      terms: new Set(tokens.flatMap((token) => token.terms)),
+      /** The stem of each word in order, identifiers taken apart. */
       stems,
-      tokenCount: tokens.length,
       stemLine: lineOf(stems),
       spelledLine: lineOf(tokens.map(({ spelling }) => spelling)),
+      tokenCount: tokens.length,
     };
   }
-  const asked = (text: string) => byQuery.get(text) ?? (byQuery.set(text, wordingOf(text)).get(text) as Wording);
+  const asked = memoized(wordingOf);
 
-  function strengthIn({ terms, stemLine }: Wording, { forms, isWhole, token }: QueryWord): number {
+  function strengthIn({ terms, stemLine }: ReturnType<typeof asked>, { forms, isWhole, token }: QueryWord): number {
     // `rate_delay` is nearly there in `default_rate_delay`, and in "rate delay".
     let strength = isWhole && stemLine.includes(asked(token).stemLine) ? SHARE.shorterName : 0;
     for (const [term, share] of forms) if (share > strength && terms.has(term)) strength = share;

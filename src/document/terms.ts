@@ -31,9 +31,7 @@ export const plainLine = (line: string): string =>
     )
     .trim();
 
-export function tokensOf(text: string): string[] {
-  return text.match(TOKEN) ?? [];
-}
+export const tokensOf = (text: string): string[] => text.match(TOKEN) ?? [];
 
 export const isUnspaced = (token: string): boolean => UNSPACED_START.test(token);
 
@@ -70,3 +68,14 @@ export function termsOf(token: string, stem?: Stemmer): string[] {
 /** With the spelling of a plain word too, which tells `HTTPS` from `HTTP`. */
 export const spelledTermsOf = (token: string, stem?: Stemmer): string[] =>
   isUnspaced(token) ? termsOf(token) : [...new Set([spellingOf(token), ...termsOf(token, stem)])];
+
+/** 37 bits. */
+export function fingerprintOf(term: string): number {
+  let [low, high] = [0x811c9dc5, term.length];
+  for (let index = 0; index < term.length; index++) {
+    low = Math.imul(low ^ term.charCodeAt(index), 0x01000193);
+    low ^= low >>> 15;
+    high = Math.imul(high + term.charCodeAt(index), 0x9e3779b1);
+  }
+  return (high >>> 27) * 2 ** 32 + (low >>> 0);
+}

@@ -60,11 +60,15 @@ export function fittingEnd(text: string, start: number, budget: Budget): number 
 }
 
 /** Takes the text's cost out of the budget and returns true, or returns false if it does not fit. */
-export function spend(budget: Budget, text: string): boolean {
-  if (text.length > budget.chars) return false;
-  const tokens = estimateTokens(text);
+export const spend = (budget: Budget, text: string): boolean => spendInPlaceOf(budget, '', text);
+
+/** Like `spend`, for a text that replaces one which was paid for. */
+export function spendInPlaceOf(budget: Budget, earlier: string, text: string): boolean {
+  const chars = text.length - earlier.length;
+  if (chars > budget.chars) return false;
+  const tokens = estimateTokens(text) - estimateTokens(earlier);
   if (tokens > budget.tokens) return false;
-  budget.chars -= text.length;
+  budget.chars -= chars;
   budget.tokens -= tokens;
   return true;
 }

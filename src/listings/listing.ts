@@ -1,5 +1,7 @@
-import { fingerprintOf } from '../document/passage-index.js';
-import { termsOf, tokensOf } from '../document/terms.js';
+import { shortened } from '../document/sections.js';
+import { fingerprintOf, termsOf, tokensOf } from '../document/terms.js';
+import { memoized } from '../text/memoized.js';
+import { countLeading } from '../text/sorted.js';
 
 export const MAX_LISTED_PAGES = 50_000;
 const MAX_RECORDS = 2 ** 21;
@@ -7,7 +9,6 @@ const MAX_POSTINGS = 3_000_000;
 const MAX_EDITIONS = 200;
 const MAX_URL_CHARS = 2048;
 const MAX_TITLE_CHARS = 120;
-const MAX_REMEMBERED_TOKENS = 100_000;
 const BYTES_PER_PAGE = 250;
 const ROUTE = /#!?\/[^#]*/;
 
@@ -19,6 +20,8 @@ export interface ListedPage {
   /** Absolute, with no fragment but one that may be a route, such as `#/guide`. */
   url: string;
   title?: string;
+  /** How many things in it are named. */
+  names?: number;
   /** It stands in a list or a menu, so its place says something of the site's order. */
   isInOutline?: boolean;
   /** The URL that it is nested under. */
@@ -33,70 +36,42 @@ export interface ListedPage {
   actsOnLogin?: boolean;
 }
 
-/** What one file or page says about a site's pages, as plain data that is searchable as it is. */
-export interface Listing {
-  pages: ListedPage[];
-  /** For each record, its index in `pages`, its index in RECORD_KINDS, and its number of words. */
-  records: { page: Uint32Array; kind: Uint8Array; words: Uint32Array };
-  /** Sorted. Each is a term's hash and below it a record's index, once for each occurrence. */
-  postings: Float64Array;
-  /** Further files of the same kind, as in a sitemap index. */
-  more: string[];
-  /** What a page names as itself in another version or language. */
-  editions: string[];
-  /** How many of its addresses are on other hosts, and the first of them. */
-  foreign?: { count: number; first: string };
-  /** It passed a limit, and holds only the start of the file. */
-  isCut: boolean;
-}
-
 const firstPostingOf = (term: string) => (fingerprintOf(term) % 2 ** 32) * MAX_RECORDS;
 
 export const bytesOf = ({ pages, records, postings }: Listing): number =>
   pages.length * BYTES_PER_PAGE + records.page.byteLength * 3 + postings.byteLength;
 
-/** The index of each record that holds the term, once for each occurrence. */
-export function recordsWith({ postings }: Listing, term: string): number[] {
+/** By their index, the records that hold a term, and how often. */
+export function recordsWith({ postings }: Listing, term: string): Map<number, number> {
   const first = firstPostingOf(term);
-  let low = 0;
-  for (let high = postings.length; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if ((postings[middle] as number) < first) low = middle + 1;
-    else high = middle;
-  }
-  const records: number[] = [];
-  for (; (postings[low] ?? Number.POSITIVE_INFINITY) < first + MAX_RECORDS; low++) {
-    records.push((postings[low] as number) - first);
-  }
-  return records;
+  const [start, end] = [first, first + MAX_RECORDS].map((bound) => countLeading(postings, (one) => one < bound));
+  const counts = new Map<number, number>();
+  for (const posting of postings.subarray(start, end))
+    counts.set(posting - first, (counts.get(posting - first) ?? 0) + 1);
+  return counts;
 }
 
 /** One short line, with nothing hidden in it. */
-export function asTitle(text: string | undefined): string | undefined {
+export function asTitle(text = ''): string | undefined {
   const line = text
-    ?.slice(0, 20 * MAX_TITLE_CHARS)
+    .slice(0, 20 * MAX_TITLE_CHARS)
     .replace(/[\s\p{Cc}]+/gu, ' ')
-    .replace(/(?!\u200c|\u200d)\p{Cf}/gu, '')
-    .trim();
-  return line && line.length > MAX_TITLE_CHARS
-    ? `${line.slice(0, MAX_TITLE_CHARS).toWellFormed()}…`
-    : line || undefined;
+    .replace(/(?!\u200c|\u200d)\p{Cf}/gu, '');
+  return shortened(line.trim(), MAX_TITLE_CHARS) || undefined;
 }
 
-/** Gathers a listing. Addresses count from `baseUrl`. Without `isSearchable`, only the pages are kept. */
-export function createListing(baseUrl: string, { isSearchable, within }: { isSearchable: boolean; within: string }) {
+/** Gathers what one file or page says about a site's pages. Addresses count from `baseUrl`, and only those `within` a folder count. */
+export function createListing(baseUrl: string, within: string, isSearchable: boolean) {
   const withoutScheme = (url: string) => url.slice(url.indexOf(':'));
-  const isWithin = (url: string) => withoutScheme(`${url}/`).startsWith(withoutScheme(within));
+  const { host } = new URL(within);
   const pages: ListedPage[] = [];
-  const byUrl = new Map<string, number>();
-  const byAddress = new Map<string, number | undefined>();
-  const byToken = new Map<string, number[]>();
+  const indexes = new Map<ListedPage, number>();
+  const byUrl = new Map<string, ListedPage>();
   const records = { page: [] as number[], kind: [] as number[], words: [] as number[] };
   const postings: number[] = [];
   const more = new Set<string>();
   const editions = new Set<string>();
-  const { host } = new URL(within);
-  let foreign: Listing['foreign'];
+  let foreign: { count: number; first: string } | undefined;
   let isCut = false;
 
   function resolve(address: string): string | undefined {
@@ -106,107 +81,88 @@ export function createListing(baseUrl: string, { isSearchable, within }: { isSea
     return url.href.length <= MAX_URL_CHARS ? url.href : undefined;
   }
 
-  function indexOf(address: string): number | undefined {
+  const pageAt = memoized((address): ListedPage | undefined => {
     const url = resolve(address);
-    if (url === undefined) return undefined;
-    if (!isWithin(url)) {
+    if (!url || byUrl.has(url)) return byUrl.get(url ?? '');
+    if (!withoutScheme(`${url}/`).startsWith(withoutScheme(within))) {
       if (url.split('/', 3)[2] !== host) foreign = { count: (foreign?.count ?? 0) + 1, first: foreign?.first ?? url };
       return undefined;
     }
-    if (byUrl.has(url)) return byUrl.get(url);
-    if (pages.length >= MAX_LISTED_PAGES) {
-      isCut = true;
-      return undefined;
-    }
-    byUrl.set(url, pages.length);
-    return pages.push({ url }) - 1;
-  }
+    isCut ||= pages.length >= MAX_LISTED_PAGES;
+    if (pages.length >= MAX_LISTED_PAGES) return undefined;
+    const page = { url };
+    byUrl.set(url, page);
+    indexes.set(page, pages.push(page) - 1);
+    return page;
+  });
+  const postingsOfToken = memoized((token) => termsOf(token).map(firstPostingOf));
+  const postingsOfStem = memoized((stem) => [...new Set([stem, ...termsOf(stem)])].map(firstPostingOf));
 
-  function addRecord(page: number | undefined, kind: RecordKind): number | undefined {
-    if (page === undefined || !isSearchable) return undefined;
-    if (records.page.length >= MAX_RECORDS) return undefined;
+  /** The words are a text, or else the stems that an index has made of one. */
+  function record(page: ListedPage, kind: RecordKind, words: string | string[] | undefined): void {
+    if (!isSearchable || !words || records.page.length >= MAX_RECORDS) return;
+    const terms = typeof words === 'string' ? tokensOf(words).map(postingsOfToken) : words.map(postingsOfStem);
+    for (const firsts of terms) {
+      if (postings.length >= MAX_POSTINGS) isCut = true;
+      else for (const first of firsts) postings.push(first + records.page.length);
+    }
+    records.page.push(indexes.get(page) as number);
     records.kind.push(RECORD_KINDS.indexOf(kind));
-    records.words.push(0);
-    return records.page.push(page) - 1;
+    records.words.push(terms.length);
+    if (kind === 'name') page.names = (page.names ?? 0) + 1;
   }
 
-  function addTerms(record: number | undefined, firstPostings: number[]): void {
-    if (record === undefined) return;
-    if (postings.length >= MAX_POSTINGS) {
-      isCut = true;
-      return;
-    }
-    records.words[record] = (records.words[record] ?? 0) + 1;
-    for (const first of firstPostings) postings.push(first + record);
-  }
-
-  function postingsOf(token: string): number[] {
-    const known = byToken.get(token) ?? termsOf(token).map(firstPostingOf);
-    if (byToken.size < MAX_REMEMBERED_TOKENS) byToken.set(token, known);
-    return known;
-  }
+  const adderTo = (urls: Set<string>, most: number) => (address: string) => {
+    const url = resolve(address);
+    if (url && urls.size < most) urls.add(url);
+  };
 
   return {
     pages,
+    record,
+    alsoRead: adderTo(more, MAX_LISTED_PAGES),
+    edition: adderTo(editions, MAX_EDITIONS),
 
-    /** Lists the page at an address, once, and gives its index. */
-    page(address: string): number | undefined {
-      const [path = ''] = ROUTE.test(address) ? [address] : address.split('#', 1);
-      if (!byAddress.has(path)) byAddress.set(path, indexOf(path));
-      return byAddress.get(path);
+    /** Lists the page at an address, once, with what is said of it. */
+    add(address: string, said: Partial<Record<RecordKind, string>> = {}): ListedPage | undefined {
+      const page = pageAt(ROUTE.test(address) ? address : address.replace(/#.*/s, ''));
+      if (!page) return undefined;
+      if (said.title) page.title ??= asTitle(said.title);
+      for (const kind of RECORD_KINDS) record(page, kind, said[kind]);
+      return page;
     },
 
-    /** Fills in what is not yet known of a page. */
-    describe(index: number | undefined, { title, group, ...rest }: Omit<ListedPage, 'url'>): void {
-      const page = pages[index ?? -1];
-      if (!page) return;
-      page.title ??= asTitle(title);
-      page.role ??= rest.role;
-      page.acts = (page.acts ?? true) && rest.acts === true;
-      page.actsOnLogin ||= rest.actsOnLogin;
-      if (rest.isInOutline && !page.isInOutline) {
-        Object.assign(page, { isInOutline: true, parent: rest.parent, group: asTitle(group) });
-      }
-    },
-
-    record(page: number | undefined, kind: RecordKind, text: string): void {
-      const record = text ? addRecord(page, kind) : undefined;
-      if (record !== undefined) for (const token of tokensOf(text)) addTerms(record, postingsOf(token));
-    },
-
-    /** For an index that is inverted already. Gives the way to say which of these pages hold a stem. */
-    invertedText(holders: (number | undefined)[]) {
-      const texts = holders.map((page) => addRecord(page, 'text'));
-      return (stem: string, positions: number[]) => {
-        const firstPostings = [...new Set([stem, ...termsOf(stem)])].map(firstPostingOf);
-        for (const position of positions) addTerms(texts[position], firstPostings);
+    /** Plain data, which is searchable as it is. */
+    finish() {
+      const texts = records.words.filter((_, at) => RECORD_KINDS[records.kind[at] as number] === 'text');
+      return {
+        pages,
+        /** For each record, its index in `pages`, its index in RECORD_KINDS, and its number of words. */
+        records: {
+          page: Uint32Array.from(records.page),
+          kind: Uint8Array.from(records.kind),
+          words: Uint32Array.from(records.words),
+          meanTextWords: texts.reduce((sum, words) => sum + words, 0) / texts.length,
+        },
+        /** Sorted. Each is a term's hash and below it a record's index, once for each occurrence. */
+        postings: Float64Array.from(postings).sort(),
+        /** Further files of the same kind, as in a sitemap index. */
+        more: [...more],
+        /** What a page names as itself in another version or language. */
+        editions: [...editions],
+        /** Its addresses on other hosts. */
+        foreign,
+        /** It passed a limit, and holds only the start of the file. */
+        isCut,
       };
     },
-
-    alsoRead(address: string): void {
-      const url = resolve(address);
-      if (url && more.size < MAX_LISTED_PAGES) more.add(url);
-    },
-
-    edition(address: string): void {
-      const url = resolve(address);
-      if (url && editions.size < MAX_EDITIONS) editions.add(url);
-    },
-
-    finish: (): Listing => ({
-      pages,
-      records: {
-        page: Uint32Array.from(records.page),
-        kind: Uint8Array.from(records.kind),
-        words: Uint32Array.from(records.words),
-      },
-      postings: Float64Array.from(postings).sort(),
-      more: [...more],
-      editions: [...editions],
-      foreign,
-      isCut,
-    }),
   };
 }
 
+/** Gives a page its place in the site's order, unless it has one. */
+export function placeInOutline(page: ListedPage, parent?: ListedPage, group?: string): void {
+  if (!page.isInOutline) Object.assign(page, { isInOutline: true, parent: parent?.url, group: asTitle(group) });
+}
+
 export type ListingBuilder = ReturnType<typeof createListing>;
+export type Listing = ReturnType<ListingBuilder['finish']>;

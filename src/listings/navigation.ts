@@ -1,7 +1,9 @@
+import MarkdownIt from 'markdown-it';
+import { parsePage } from '../html/parse.js';
 import { type Element, type Node, textOf } from '../tree/nodes.js';
 import { queryActs, seemsToAct } from './actions.js';
 import { roleOf } from './contents.js';
-import type { ListingBuilder } from './listing.js';
+import { asTitle, type ListedPage, type ListingBuilder, placeInOutline } from './listing.js';
 
 const MAX_CONTEXT_CHARS = 400;
 const MAX_CAPTION_CHARS = 80;
@@ -27,8 +29,8 @@ interface Surroundings {
   block?: Element;
   /** The list item that the walk is in, and that one's own. */
   item?: Item;
-  isInOutline: boolean;
-  isInPager: boolean;
+  isInOutline?: boolean;
+  isInPager?: boolean;
   isControl?: boolean;
   isInContent?: boolean;
   isInSwitcher?: boolean;
@@ -37,8 +39,8 @@ interface Surroundings {
 interface Item {
   element: Element;
   above?: Item;
-  /** Of its first link. */
-  url?: string;
+  /** Where its first link leads. */
+  page?: ListedPage;
   label?: string;
 }
 
@@ -58,21 +60,20 @@ function ownText(element: Element): string {
 
 const labelOf = (item: Item) => (item.label ??= ownText(item.element));
 
-function actionSigns({ attributes }: Element, url: URL, text: string, around: Surroundings) {
+function noteActions(page: ListedPage, { attributes }: Element, text: string, around: Surroundings): void {
+  const url = new URL(page.url);
   const isScripted = Object.entries(attributes).some(([name, value = '']) =>
     name === 'onclick' ? /confirm\(/.test(value) : SCRIPTED.test(name) && value.toLowerCase() !== 'get',
   );
   const isUnfollowed = /\bnofollow\b/i.test(attributes.rel ?? '');
-  return {
-    acts: isScripted || (isUnfollowed && queryActs(url)),
-    actsOnLogin: !isScripted && (isUnfollowed || seemsToAct(url, { text, ...around })),
-  };
+  page.acts = (page.acts ?? true) && (isScripted || (isUnfollowed && queryActs(url)));
+  page.actsOnLogin ||= !isScripted && (isUnfollowed || seemsToAct(url, { text, ...around }));
 }
 
 /** Lists a page's links, each with its text, the words around it, and its place in the page's lists. */
 export function listLinks(root: Element, pageUrl: string, listing: ListingBuilder) {
   const texts = new Set<string>();
-  const self = listing.page(pageUrl);
+  const self = listing.add(pageUrl);
   const recorded = new Set<string>();
   const contexts = new Map<Element, string>();
   const descriptions = new Map<Element, Element>();
@@ -88,34 +89,31 @@ export function listLinks(root: Element, pageUrl: string, listing: ListingBuilde
     return item?.above ? `${labelOf(item.above).slice(0, MAX_CAPTION_CHARS)} ${known}` : known;
   }
 
-  function record(page: number, kind: 'name' | 'context', text: string) {
-    if (!recorded.has(`${page} ${text}`)) listing.record(page, kind, text);
-    recorded.add(`${page} ${text}`);
+  function record(page: ListedPage, kind: 'name' | 'context', text: string) {
+    if (!recorded.has(`${page.url} ${text}`)) listing.record(page, kind, text);
+    recorded.add(`${page.url} ${text}`);
   }
 
   function addLink(link: Element, address: string, around: Surroundings) {
-    const page = listing.page(address);
+    const page = listing.add(address);
     const { title = '', rel, 'aria-label': label = '' } = link.attributes;
     const shown = textOf(link).replace(/\s+/g, ' ').trim();
     chars.linked += shown.length;
     texts.add(shown);
     if (around.isInSwitcher || link.attributes.hreflang) listing.edition(address);
-    if (page === undefined) return;
+    if (!page) return;
     const text = [shown, title, label].find((words) => !DIRECTION.test(words) || /^\P{ASCII}{2}/u.test(words)) ?? '';
     const { item } = around;
-    const isFirst = !item?.url;
-    if (item) item.url ??= listing.pages[page]?.url;
+    const isFirst = !item?.page;
+    if (item) item.page ??= page;
     if (page === self) return;
     const isWhole = !/#(?!!?\/).|\?id=/.test(address.replace(/^[^#]*/, ''));
+    noteActions(page, link, shown || title || label, around);
+    if (isWhole || isFirst) page.title ??= asTitle(text);
+    page.role ??= roleOf(address, isWhole ? shown || title || label : '', rel);
     const above = item?.above;
-    listing.describe(page, {
-      ...actionSigns(link, new URL(listing.pages[page]?.url as string), shown || title || label, around),
-      title: isWhole || isFirst ? text : undefined,
-      role: roleOf(address, isWhole ? shown || title || label : '', rel),
-      isInOutline: around.isInOutline && !around.isInPager && isFirst && text !== '',
-      parent: above?.url,
-      group: above && !above.url ? labelOf(above) : above ? undefined : caption,
-    });
+    if (around.isInOutline && !around.isInPager && isFirst && text)
+      placeInOutline(page, above?.page, above ? (above.page ? undefined : labelOf(above)) : caption);
     record(page, 'name', text);
     if (link.name !== 'a' || around.isInPager) return;
     const context = `${contextOf(around)} ${title === text ? '' : title}`.trim();
@@ -171,6 +169,22 @@ export function listLinks(root: Element, pageUrl: string, listing: ListingBuilde
     return name === 'li' || name === 'dt' ? around.item : undefined;
   }
 
-  visit(root, { isInOutline: false, isInPager: false });
+  visit(root, {});
   return { texts, linkShare: chars.linked / chars.all };
+}
+
+/** Lists a Markdown text's links as a page's. `retarget` gives the page that an address means, or '' for none. */
+export function listMarkdownLinks(
+  text: string,
+  url: string,
+  listing: ListingBuilder,
+  retarget = (address: string) => address,
+) {
+  // Lists are often indented further than Markdown allows.
+  const html = new MarkdownIt({ html: true }).disable('code').render(text);
+  function add(address: string) {
+    const target = retarget(address);
+    return target ? listing.add(target) : undefined;
+  }
+  return listLinks(parsePage(`<main>${html}`).root, url, { ...listing, add });
 }

@@ -14,8 +14,6 @@ export interface StartPage {
 
 interface SiteStart extends StartPage {
   scope: string;
-  /** Where its generator says that the manual starts. */
-  root?: string;
   /** The scope and the folders above it, nearest first. */
   folders: string[];
 }
@@ -52,10 +50,10 @@ export interface Source {
   maxFiles?: number;
   /** Its usual file names, for a caller who passes the file itself. */
   fileName?: RegExp;
-  /** The folder of the manual that a page belongs to, if this source's generator wrote the page. */
+  /** The folder of the manual that a page belongs to. Without one, the page is not this generator's. */
   rootOf?(page: StartPage): string | undefined;
-  /** The files to read. Each is a list of places to try, in order. */
-  locate(page: SiteStart): string[][];
+  /** The places to try for its file, in order. They count from the manual's folder. */
+  locate(page: SiteStart): (string | undefined)[];
   /** Throws, or lists nothing, if the file is not of this kind. */
   read(file: SourceFile, listing: ListingBuilder): void;
 }
@@ -92,12 +90,14 @@ export function linkedAs(page: StartPage, rel: string, type?: string): string | 
   }
 }
 
-/** Like `addressIn`, for a folder, which generators write with or without its last slash. */
-export const folderIn = (page: StartPage, pattern: RegExp): string | undefined =>
-  addressIn(page, pattern)?.replace(/\/?$/, '/');
+/** Like `addressIn`, for a folder, which generators write with or without its last slash. The page must have the `mark` too. */
+export const folderBy = (pattern: RegExp, mark?: RegExp) => (page: StartPage) =>
+  mark?.test(page.html) === false ? undefined : addressIn(page, pattern)?.replace(/\/?$/, '/');
+
+export const withoutTags = (html: string): string => html.replace(/<\/?[a-z][^<>]*>/gi, '');
 
 /** The object or array that a script assigns or passes on. Its keys may lack quotes. */
-export function dataIn(script: string, opening: '{' | '['): unknown {
+export function dataIn<Data>(script: string, opening: '{' | '[' = '{'): Data {
   const literal = script.slice(script.indexOf(opening), script.lastIndexOf(opening === '{' ? '}' : ']') + 1);
   try {
     return JSON.parse(literal);

@@ -80,6 +80,14 @@ it('tells of a 404 once, and keeps it out of a map that would not have read it',
   expect(origin.hits('/docs/y.html')).toBe(1);
 });
 
+it('tells once of each of many 404s', async () => {
+  const { routes, links } = fillers(60);
+  const someGone = Object.entries(routes).filter((_, index) => index % 2);
+  const origin = await serve({ ...Object.fromEntries(someGone), '/docs/': html('Home', list(links)) });
+  expect((await ask(origin)).warnings).toEqual([expect.stringMatching(/^30 pages failed/)]);
+  expect(await ask(origin)).toMatchObject({ warnings: [], pagesFailed: 30 });
+});
+
 it.each([
   ['asks for a day', answerWith(429, { 'retry-after': '86400' }), /asks to wait 1 day/],
   ['always answers 503', answerWith(503), /HTTP 503/],

@@ -1,18 +1,15 @@
 import { counted } from '../../text/counted.js';
 import { countLeading } from '../../text/sorted.js';
-import { landOn } from '../fragments.js';
 import { languageOf } from '../languages.js';
-import type { KeepIndex, Layout } from '../layout.js';
-import { findSection } from '../lookup.js';
-import { outlineOfLines, outlineWithin } from '../outline.js';
-import { indexOf, type Searchable } from '../passage-index.js';
+import { type Fence, fenceOf, headingViews, type Layout } from '../layout.js';
+import { outlineOfLines } from '../outline.js';
+import { indexOf, type PassageIndex, type Searchable } from '../passage-index.js';
 import { passagesOf, piecesOfText } from '../passages.js';
-import { placeAround, placesOf } from '../places.js';
+import { type Place, placesOf } from '../places.js';
+import { shortened } from '../sections.js';
 import type { Block, Document, Range } from '../types.js';
-import { type Fence, fenceOf } from './fence.js';
-import type { Search } from './search.js';
 import type { RowStructure, Structure } from './types.js';
-import { valueLayout } from './value-layout.js';
+import { valueViews } from './value-layout.js';
 
 /** A passage takes rows until it has this size. */
 const ROWS_CHARS = 350;
@@ -33,83 +30,76 @@ function* paragraphsOf({ markdown, headings }: Document, range: Range): Generato
   }
 }
 
+/** A layout but for its index, which is made of the passages within a place. */
+export interface TextViews extends Omit<Layout, 'offset' | 'search'> {
+  passagesWithin(place: Place | undefined): Iterable<Searchable>;
+}
+
 /** reStructuredText and AsciiDoc divide as Markdown does, but each piece needs the fence. */
-function headingLayout(inner: Document, { opening, text, closing }: Fence, search: Search): Layout {
+function sectionViews(inner: Document, { opening, text, closing }: Fence): TextViews {
   const places = placesOf(inner);
-  const whole = { start: 0, end: text.length };
-  function* searchable(range: Range): Generator<Searchable> {
-    for (const passage of passagesOf(text, paragraphsOf(inner, range), places.sections)) {
-      yield {
-        passage: { ...passage, label: undefined, before: opening, after: closing },
-        text: text.slice(passage.start, passage.end),
-        heading: passage.place?.heading,
-      };
-    }
-  }
   return {
-    offset: opening.length,
-    land: (section, fragment = '') =>
-      section ? { place: findSection(inner, places, section), warnings: [] } : landOn(inner, places, fragment),
-    outline: (place, options) => outlineWithin(places, place, options),
-    search: (place) => search(place?.slug ?? '', () => searchable(place ?? whole)),
-    holderOf: (start) => ({ place: placeAround(places, { start, end: start + 1 }) }),
+    ...headingViews(inner, () => places),
+    *passagesWithin(place) {
+      const paragraphs = paragraphsOf(inner, place ?? { start: 0, end: text.length });
+      for (const own of passagesOf(text, paragraphs, places.sections)) {
+        const passage = { ...own, label: undefined, before: opening, after: closing };
+        yield { passage, text: text.slice(own.start, own.end), heading: own.place?.heading };
+      }
+    },
     excerpt: ({ start, end }, head) => ({ text: `${head}${opening}${text.slice(start, end)}${closing}\n`, blocks: [] }),
   };
 }
 
 /** A table has no sections. Its passages are whole rows, under its header. */
-function rowLayout(
-  base: Layout,
-  { opening, text, closing }: Fence,
-  { header, ends }: RowStructure,
-  search: Search,
-): Layout {
-  const headerText = header ? text.slice(header.start, header.end) : '';
-  const before =
-    opening +
-    structuredClone(
-      headerText.length > MAX_HEADER_CHARS ? `${headerText.slice(0, MAX_HEADER_CHARS).toWellFormed()}…\n` : headerText,
-    );
-  function* searchable(): Generator<Searchable> {
-    let start = 0;
-    for (const end of [...ends, text.length]) {
-      if (end - start < ROWS_CHARS && end < text.length) continue;
-      // A row stays whole, unless it is far longer than a reply.
-      for (const piece of piecesOfText(text, { start, end }, MAX_HEADER_CHARS)) {
-        const passage = { ...piece, before: piece.start < (header?.end ?? 0) ? opening : before, after: closing };
-        yield { passage, text: text.slice(piece.start, piece.end) };
-      }
-      start = end;
-    }
-  }
+function rowViews({ opening, text, closing }: Fence, { header, ends }: RowStructure): Partial<TextViews> {
+  const headerEnd = header?.end ?? 0;
+  const shown = structuredClone(shortened(text.slice(header?.start, headerEnd), MAX_HEADER_CHARS).replace(/…$/, '…\n'));
+  const before = opening + shown;
   return {
-    ...base,
+    *passagesWithin() {
+      let start = 0;
+      for (const end of [...ends, text.length]) {
+        if (end - start < ROWS_CHARS && end < text.length) continue;
+        // A row stays whole, unless it is far longer than a reply.
+        for (const piece of piecesOfText(text, { start, end }, MAX_HEADER_CHARS)) {
+          const passage = { ...piece, before: piece.start < headerEnd ? opening : before, after: closing };
+          yield { passage, text: text.slice(piece.start, piece.end) };
+        }
+        start = end;
+      }
+    },
     outline(_place, options) {
       const summary = `A table of ${counted(ends.length, 'row')}${header ? ` under this header:\n\n${before}${closing}` : ', with no header.'}\n`;
       const outline = outlineOfLines([{ text: summary }], options);
       return { ...outline, warnings: ['A table has no headings. Read it whole, or use query.'] };
     },
-    search: () => search('', searchable),
     rowAt(position) {
-      if (position < (header?.end ?? 0)) return {};
+      if (position < headerEnd) return {};
       const at = countLeading(ends, (end) => end <= position);
-      const row = { start: ends[at - 1] ?? header?.end ?? 0, end: ends[at] ?? text.length };
-      return { row: row.end - row.start <= MAX_HEADER_CHARS ? row : undefined, header: before.slice(opening.length) };
+      const row = { start: ends[at - 1] ?? headerEnd, end: ends[at] ?? text.length };
+      return { row: row.end - row.start <= MAX_HEADER_CHARS ? row : undefined, header: shown };
     },
   };
 }
 
-export function layoutOfText(document: Document, structure: Structure, keep: KeepIndex, signal?: AbortSignal): Layout {
+/** `keep` keeps the index that `make` gives, under a name for what it covers. */
+export function layoutOfText(
+  document: Document,
+  structure: Structure,
+  keep: (name: string, make: () => Promise<PassageIndex>) => Promise<PassageIndex>,
+  signal?: AbortSignal,
+): Layout {
   const fence = fenceOf(document);
   const headings = structure.kind === 'headings' ? structure.headings : [];
   const inner = { ...document, markdown: fence.text, headings, blocks: [] };
-  const search: Search = async (name, passages) => ({
-    document: inner,
-    index: await keep(name, () => indexOf(passages(), languageOf(fence.text), signal)),
-    named: [],
-  });
-  const { fault } = structure;
-  if (structure.kind === 'values') return { ...valueLayout(fence, structure, search), fault };
-  const layout = { ...headingLayout(inner, fence, search), fault };
-  return structure.kind === 'rows' ? rowLayout(layout, fence, structure, search) : layout;
+  const views =
+    structure.kind === 'values'
+      ? valueViews(fence, structure)
+      : { ...sectionViews(inner, fence), ...(structure.kind === 'rows' && rowViews(fence, structure)) };
+  async function search(place?: Place) {
+    const make = () => indexOf(views.passagesWithin(place), languageOf(fence.text), signal);
+    return { document: inner, index: await keep(place?.slug ?? '', make), named: [] };
+  }
+  return { ...views, search, offset: fence.opening.length, fault: structure.fault };
 }

@@ -4,11 +4,12 @@ import { PagewellError } from '../../failures/errors.js';
 import { spanCode } from '../../markdown/code.js';
 import { escapeText } from '../../markdown/escape.js';
 import { counted } from '../../text/counted.js';
+import { groupBy } from '../../text/group-by.js';
 import { quote } from '../../text/quote.js';
 import { matchesWildcard } from '../../text/wildcard.js';
-import { fitOutline } from '../fit-outline.js';
-import { nearestFirst } from '../nearest.js';
+import { firstMatches, nearestFirst } from '../names.js';
 import { type Line, summaryOf as namesOf, type OutlineOptions, outlineOfLines, roomOf } from '../outline.js';
+import { spend } from '../tokens.js';
 import type { Operation } from './types.js';
 import { listOfNames } from './value-lookup.js';
 import type { Values } from './values.js';
@@ -25,13 +26,8 @@ export const nameOf = ({ method, path }: Operation): string => `${method} ${path
 const stepsOf = (path: string) => path.split('/').filter(Boolean);
 const patternOf = (step: string) => step.replace(PARAMETER, '*');
 
-function firstMatches(operations: Operation[], tests: ((operation: Operation) => boolean)[]): Operation[] {
-  for (const test of tests) {
-    const matches = operations.filter(test);
-    if (matches.length > 0) return matches;
-  }
-  return [];
-}
+const passingFirst = (operations: Operation[], tests: ((operation: Operation) => boolean)[]) =>
+  firstMatches(tests.map((test) => () => operations.filter(test)));
 
 /** The one for `GET /pets/{id}`, however the parameter is named, or for `GET /pets/7`. */
 function operationFor(operations: Operation[], name: string, method: string, path: string): Operation[] {
@@ -46,7 +42,7 @@ function operationFor(operations: Operation[], name: string, method: string, pat
       steps.every((step, index) => step === wanted[index] || test(step, wanted[index] as string))
     );
   };
-  const matches = firstMatches(
+  const matches = passingFirst(
     operations.filter((operation) => operation.method === method.toUpperCase()),
     [
       (operation) => operation.path === path,
@@ -58,14 +54,14 @@ function operationFor(operations: Operation[], name: string, method: string, pat
   const spelled = (operation: Operation) => stepsOf(operation.path).map(patternOf).join('').replaceAll('*', '').length;
   const most = Math.max(...matches.map(spelled));
   if (matches.length > 0) return matches.filter((operation) => spelled(operation) === most);
-  const nearest = listOfNames(nearestFirst(operations, name, nameOf).map(nameOf));
+  const nearest = listOfNames(nearestFirst(operations.map(nameOf), name));
   throw new PagewellError('SECTION_NOT_FOUND', `No operation matches ${quote(name)}. Nearest: ${nearest}.`);
 }
 
 /** The operation with this request line or id. */
 export function operationsNamed(operations: Operation[], name: string): Operation[] {
   const [, method, path = ''] = REQUEST_LINE.exec(name) ?? [];
-  const byId = firstMatches(operations, [
+  const byId = passingFirst(operations, [
     ({ id }) => id === name,
     ({ id }) => id?.toLowerCase() === name.toLowerCase(),
   ]);
@@ -79,7 +75,7 @@ export function operationsNamed(operations: Operation[], name: string): Operatio
 export function operationsGrouped(operations: Operation[], name: string): Operation[] {
   const last = VIEWER_FRAGMENT.exec(name)?.[1];
   const prefix = name.replace(/\/?\*?$/, '/');
-  return firstMatches(operations, [
+  return passingFirst(operations, [
     ({ path }) => path === name,
     ({ tags }) => tags.includes(name),
     ({ path }) => `${path}/`.startsWith(prefix),
@@ -96,35 +92,26 @@ function groupsOf(operations: Operation[]): Map<string, Operation[]> {
   const [first = [], ...others] = operations.map(({ path }) => stepsOf(path));
   const shared = first.findIndex((step, index) => others.some((steps) => steps[index] !== step));
   const isTagged = operations.some(({ tags }) => tags[0] !== operations[0]?.tags[0]);
-  const groups = new Map<string, Operation[]>();
-  for (const operation of operations) {
-    const steps = stepsOf(operation.path).slice(0, (shared < 0 ? first.length : shared) + 1);
-    const name = (isTagged && operation.tags[0]) || `/${[...steps, '*'].join('/')}`;
-    if (!groups.get(name)?.push(operation)) groups.set(name, [operation]);
-  }
-  return groups;
+  return groupBy(operations, ({ path, tags }) => {
+    const steps = stepsOf(path).slice(0, (shared < 0 ? first.length : shared) + 1);
+    return (isTagged && tags[0]) || `/${[...steps, '*'].join('/')}`;
+  });
 }
 
 /** A line for each operation, or if those do not fit, for each group. `others` are the lines of the rest of the file. */
 export function outlineOfOperations(operations: Operation[], others: Line[], values: Values, options: OutlineOptions) {
   function lineOf(name: string, members: Operation[], details: string): Line {
-    const [start, end] = [
-      values.startOf((members[0] as Operation).value),
-      values.endOf((members.at(-1) as Operation).value),
-    ];
+    const start = values.startOf((members[0] as Operation).value);
+    const end = values.endOf((members.at(-1) as Operation).value);
     return {
       text: `- ${spanCode(name)}${details}\n`,
       names: namesOf({ heading: name, slug: name, level: 1, start, end }, options.bodyOffset),
     };
   }
   function countFitting(lines: Line[]): number {
-    const root = { text: '' };
-    const childrenOf = (line: Line) => (line === root ? lines : []);
-    return (
-      fitOutline<Line>({ root, childrenOf, lineOf: ({ text }) => text, isDivisible: true }, roomOf(options).budget).get(
-        root,
-      ) ?? 0
-    );
+    const { budget } = roomOf(options);
+    const misfit = lines.findIndex(({ text }) => !spend(budget, text));
+    return misfit < 0 ? lines.length : misfit;
   }
   const idOf = ({ id }: Operation) => (id ? ` (${spanCode(id)})` : '');
   const summaryOf = ({ summary }: Operation) => (summary ? `: ${escapeText(summary)}` : '');

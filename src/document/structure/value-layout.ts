@@ -3,18 +3,17 @@ import { PagewellError } from '../../failures/errors.js';
 import { spanCode } from '../../markdown/code.js';
 import { counted } from '../../text/counted.js';
 import { countLeading } from '../../text/sorted.js';
-import type { Excerpt, Layout } from '../layout.js';
+import type { Excerpt } from '../excerpt.js';
+import type { Fence } from '../layout.js';
 import type { Place } from '../places.js';
 import type { Block } from '../types.js';
-import type { Fence } from './fence.js';
-import { needsOf } from './needs.js';
+import type { TextViews } from './layouts.js';
 import { nameOf, operationsGrouped, operationsNamed, outlineOfOperations } from './operations.js';
-import type { Search } from './search.js';
-import { ALIAS, type Operation, type ValueStructure } from './types.js';
+import { ALIAS, type Operation, type Reference, type ValueStructure } from './types.js';
 import { findValue, listOfNames } from './value-lookup.js';
-import { outlineOfValue, ValueLines } from './value-outline.js';
+import { lineOfValue, outlineOfValue } from './value-outline.js';
 import { passagesOfValues } from './value-passages.js';
-import { ValueText } from './value-text.js';
+import { SourceValues } from './values.js';
 
 /** What a path gives to all of its operations. */
 const SHARED_BY_PATH = ['parameters', 'servers'];
@@ -25,23 +24,43 @@ interface ValuePlace extends Place {
   operations: Operation[];
 }
 
-/** JSON and YAML divide into values, which pointers name. An API description also divides into operations. */
-export function valueLayout(fence: Fence, structure: ValueStructure, search: Search): Layout {
-  const { operations, references, tree } = structure;
-  const source = new ValueText(fence, structure);
-  const { values } = source;
+/**
+ * The values that some values refer to, and those that these refer to in turn: nearest first, and none within another or
+ * within a given one. `unresolved` are the references that lead nowhere in this file.
+ */
+function needsOf(values: SourceValues, references: Reference[], given: number[]) {
+  const taken = new Set(given);
+  const unresolved = new Set<string>();
+  const liesInTaken = (value: number) => values.pathTo(values.parentOf(value)).some((step) => taken.has(step));
+  // A set's loop also visits what is added during it.
+  for (const value of taken) {
+    if (liesInTaken(value)) continue;
+    const [first, last] = [value, values.nextOf(value)].map((bound) =>
+      countLeading(references, ({ from }) => from < bound),
+    );
+    for (const { to, text } of references.slice(first, last)) {
+      if (to === undefined) unresolved.add(text);
+      else if (to !== values.tree.root) taken.add(to);
+    }
+  }
+  return {
+    needed: [...taken].slice(given.length).filter((value) => !liesInTaken(value)),
+    unresolved: [...unresolved],
+  };
+}
 
-  function placeOf(name: string, tops: number[], covered: Operation[]): ValuePlace {
-    const { start } = source.rangeOf(tops[0] as number);
+/** JSON and YAML divide into values, which pointers name. An API description also divides into operations. */
+export function valueViews(fence: Fence, structure: ValueStructure): TextViews {
+  const { operations, references, tree } = structure;
+  const values = new SourceValues(fence, structure);
+
+  /** One operation goes by its own name. */
+  function placeOf(given: string, covered: Operation[], tops = covered.map(({ value }) => value)): ValuePlace {
+    const name = covered.length === 1 ? nameOf(covered[0] as Operation) : given;
+    const { start } = values.rangeOf(tops[0] as number);
     const end = values.endOf(tops.at(-1) as number);
     return { heading: name, slug: name, level: 1, ids: [], start, end, tops, operations: covered };
   }
-  const placeOfOperations = (name: string, some: Operation[]) =>
-    placeOf(
-      some.length === 1 ? nameOf(some[0] as Operation) : name,
-      some.map(({ value }) => value),
-      some,
-    );
 
   function find(name: string, pointer = name): ValuePlace | undefined {
     let value = values.at(pointer);
@@ -49,16 +68,13 @@ export function valueLayout(fence: Fence, structure: ValueStructure, search: Sea
       const named = operationsNamed(operations, name);
       const some =
         named.length || values.member(tree.root, name) !== undefined ? named : operationsGrouped(operations, name);
-      if (some.length > 0) return placeOfOperations(name, some);
-      value = findValue(
-        values,
-        name,
-        operations.flatMap(({ id }) => id ?? []),
-      );
+      if (some.length > 0) return placeOf(name, some);
+      const ids = operations.flatMap(({ id }) => id ?? []);
+      value = findValue(values, name, ids);
     }
     if (value === tree.root) return undefined;
     const own = operations.filter((operation) => operation.value === value);
-    return own.length ? placeOfOperations(name, own) : placeOf(values.pointerOf(value), [value], []);
+    return own.length ? placeOf(name, own) : placeOf(values.pointerOf(value), [], [value]);
   }
 
   function excerpt({ tops, operations: covered }: ValuePlace, head: string): Excerpt {
@@ -77,7 +93,10 @@ export function valueLayout(fence: Fence, structure: ValueStructure, search: Sea
       const name = names.get(value) ?? `#${values.pointerOf(value)}`;
       if (blocks.length) text += '\n';
       const start = text.length;
-      text += `${blocks.length || tops.length > 1 ? `**§ ${spanCode(name)}**\n\n` : ''}${source.fenced(value)}`;
+      const range = values.rangeOf(value);
+      const { before, after } = values.frameAt(range.start, range.end);
+      if (blocks.length || tops.length > 1) text += `**§ ${spanCode(name)}**\n\n`;
+      text += `${before}${fence.text.slice(range.start, range.end).replace(/\n?$/, '\n')}${after}\n`;
       blocks.push({ kind: 'code', start, end: text.length - 1, name });
     }
     function warningsAt(end: number): string[] {
@@ -93,8 +112,6 @@ export function valueLayout(fence: Fence, structure: ValueStructure, search: Sea
   }
 
   return {
-    offset: fence.opening.length,
-
     land(section, fragment = '') {
       if (section) return { place: find(section.replace(/^#/, '')), warnings: [] };
       try {
@@ -106,16 +123,15 @@ export function valueLayout(fence: Fence, structure: ValueStructure, search: Sea
     },
 
     outline(place: ValuePlace | undefined, options) {
-      const writer = new ValueLines(values, fence.text, structure.isYaml);
       if (place && place.operations.length > 1) return outlineOfOperations(place.operations, [], values, options);
-      if (place || !operations.length) return outlineOfValue(writer, values, place?.tops[0] ?? tree.root, options);
-      const others = values.membersOf(tree.root).map((value) => writer.lineOf(value, 0, options.bodyOffset));
+      if (place || !operations.length) return outlineOfValue(values, place?.tops[0] ?? tree.root, options);
+      const others = values.membersOf(tree.root).map((value) => lineOfValue(values, value, 0, options.bodyOffset));
       return outlineOfOperations(operations, others, values, options);
     },
 
-    search(place: ValuePlace | undefined) {
+    passagesWithin(place: ValuePlace | undefined) {
       const titles = new Map(operations.map(({ value, id = '', summary = '' }) => [value, `${id} ${summary}`]));
-      return search(place?.slug ?? '', () => passagesOfValues(source, place?.tops ?? [tree.root], titles));
+      return passagesOfValues(values, place?.tops ?? [tree.root], titles);
     },
 
     holderOf(position) {

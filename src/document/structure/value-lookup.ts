@@ -1,7 +1,7 @@
 // From a name that a caller typed to the value that it means.
 import { PagewellError } from '../../failures/errors.js';
 import { quote } from '../../text/quote.js';
-import { nearestFirst } from '../nearest.js';
+import { nearestFirst } from '../names.js';
 import type { Values } from './values.js';
 
 const MAX_CANDIDATES = 10;
@@ -24,17 +24,12 @@ function follow(values: Values, path: string): { value: number; rest: string } {
     const lead = SEPARATORS.exec(rest)?.[0].length ?? 0;
     const ends = [...rest.matchAll(/[./[\]"']|$/g)].map(({ index }) => index).reverse();
     const starts = [...new Set([lead, Math.min(lead, 1), 0])];
-    const step = ends
-      .flatMap((end) =>
-        starts.map((start) => ({
-          end,
-          member: end > start ? values.member(value, rest.slice(start, end)) : undefined,
-        })),
-      )
-      .find(({ member }) => member !== undefined);
+    const steps = ends.flatMap((end) =>
+      starts.map((start) => ({ end, member: end > start ? values.member(value, rest.slice(start, end)) : undefined })),
+    );
+    const step = steps.find(({ member }) => member !== undefined);
     if (step?.member === undefined) break;
-    value = step.member;
-    rest = rest.slice(step.end);
+    [value, rest] = [step.member, rest.slice(step.end)];
   }
   return { value, rest: rest.replace(SEPARATORS, '') };
 }
@@ -63,7 +58,7 @@ export function findValue(values: Values, name: string, otherNames: string[]): n
     throw new PagewellError('SECTION_AMBIGUOUS', message);
   }
   if (value === values.tree.root && otherNames.length > 0 && !name.startsWith('/')) {
-    const nearest = listOfNames(nearestFirst(otherNames, name, (other) => other));
+    const nearest = listOfNames(nearestFirst(otherNames, name));
     throw new PagewellError('SECTION_NOT_FOUND', `No operation or key matches ${quote(name)}. Nearest: ${nearest}.`);
   }
   const holder = value === values.tree.root ? 'The top level' : quote(values.pointerOf(value), MAX_NAME_CHARS);

@@ -1,7 +1,7 @@
 import type { Searchable } from '../passage-index.js';
 import { piecesOfText } from '../passages.js';
 import type { Range } from '../types.js';
-import type { ValueText } from './value-text.js';
+import type { SourceValues } from './values.js';
 
 /** A longer value is searched by its members. */
 const MAX_WHOLE_CHARS = 1400;
@@ -18,12 +18,8 @@ const unescaped = (source: string) =>
   );
 
 /** The largest whole values that are short enough to read, within some values. `titles` has more words to find one by. */
-export function* passagesOfValues(
-  source: ValueText,
-  tops: number[],
-  titles: Map<number, string>,
-): Generator<Searchable> {
-  const { values, text } = source;
+export function* passagesOfValues(values: SourceValues, tops: number[], titles: Map<number, string>) {
+  const { text } = values.fence;
   const isSplit = (value: number) =>
     values.nextOf(value) > value + 1 &&
     (value === values.tree.root || values.endOf(value) - values.startOf(value) > MAX_WHOLE_CHARS);
@@ -34,15 +30,9 @@ export function* passagesOfValues(
   }
   const leastChars = count > MAX_PASSAGES ? (2 * text.length) / MAX_PASSAGES : 0;
 
-  function* passagesAt(
-    range: Range,
-    pointer: string,
-    path: string,
-    term: string,
-    isOperation = false,
-  ): Generator<Searchable> {
+  function* passagesAt(range: Range, pointer: string, path: string, term: string, isOperation = false) {
     for (const { start, end } of piecesOfText(text, range)) {
-      const passage = { start, end, ...source.frameAt(start, end), pointer, isOperation };
+      const passage = { start, end, ...values.frameAt(start, end), pointer, isOperation };
       yield { passage, text: `${path} ${unescaped(text.slice(start, end))}`, heading: path, term };
     }
   }
@@ -52,7 +42,7 @@ export function* passagesOfValues(
     const title = titles.get(key === 'summary' ? values.parentOf(value) : value);
     const term = `${key} ${title ?? ''}`;
     const path = `${outerPath} ${term}`.slice(-MAX_PATH_CHARS);
-    if (!isSplit(value)) return yield* passagesAt(source.rangeOf(value), pointer, path, term, title !== undefined);
+    if (!isSplit(value)) return yield* passagesAt(values.rangeOf(value), pointer, path, term, title !== undefined);
     // Between members there are comments, and after the last, whatever did not parse.
     let reached = values.startOf(value);
     function* gapTo(end: number, isWanted: RegExp) {

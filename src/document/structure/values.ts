@@ -1,9 +1,12 @@
 import { unescape as percentDecode } from 'node:querystring';
+import type { Fence } from '../layout.js';
 import { shortened } from '../sections.js';
-import { ALIAS, ARRAY, OBJECT, type Reference, type ValueTree } from './types.js';
+import type { Range } from '../types.js';
+import { ALIAS, ARRAY, OBJECT, type Reference, type ValueStructure, type ValueTree } from './types.js';
 
 const MAX_KEY_CHARS = 1000;
 const LONG_LIST = 1000;
+const MAX_INDENT_CHARS = 200;
 const MERGE_KEY = '<<';
 
 const escapeKey = (key: string) =>
@@ -96,10 +99,40 @@ export class Values {
   }
 
   /** What a JSON Pointer names, as written or as it stands in a URL. */
-  at(pointer: string): number | undefined {
+  at(pointer: string, from = this.tree.root): number | undefined {
     const follow = (steps: string[]) =>
-      steps.reduce<number | undefined>((value, step) => this.member(value, unescapeKey(step)), this.tree.root);
+      steps.reduce<number | undefined>((value, step) => this.member(value, unescapeKey(step)), from);
     const [before, ...steps] = pointer.split('/');
     return before ? undefined : (follow(steps) ?? follow(steps.map((step) => percentDecode(step))));
+  }
+}
+
+/** Values as slices of their source. */
+export class SourceValues extends Values {
+  readonly fence: Fence;
+  readonly isYaml: boolean;
+
+  constructor(fence: Fence, { tree, references, isYaml }: ValueStructure) {
+    super(tree, references);
+    this.fence = fence;
+    this.isYaml = isYaml;
+  }
+
+  /** A JSON value stands without its key, and so is JSON too, unless a comment comes before it. */
+  rangeOf(value: number): Range {
+    const start = this.startOf(value);
+    const keepsKey = this.isYaml || this.fence.text[start] === '/' || value === this.tree.root;
+    return { start: keepsKey ? start : (this.tree.valueStarts[value] as number), end: this.endOf(value) };
+  }
+
+  /** What stands around a slice. One that starts within a line gets spaces, so that YAML's later lines stay in line with it. */
+  frameAt(start: number, end: number): { before: string; after: string } {
+    const { opening, text, closing } = this.fence;
+    const lead =
+      this.isYaml && text.slice(start, end).includes('\n')
+        ? text.slice(Math.max(start - MAX_INDENT_CHARS, 0), start)
+        : '';
+    const line = lead.slice(lead.lastIndexOf('\n') + 1);
+    return { before: opening + (/^[ -]*$/.test(line) ? ' '.repeat(line.length) : ''), after: closing };
   }
 }

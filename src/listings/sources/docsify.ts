@@ -1,4 +1,4 @@
-import { listMarkdownLinks } from '../markdown.js';
+import { listMarkdownLinks } from '../navigation.js';
 import { isHtml, type Source, type StartPage } from '../source.js';
 
 const MARK =
@@ -54,8 +54,7 @@ export const docsify: Source = {
   guessesMore: true,
   locate(page) {
     const site = docsifyOf(page);
-    const file = site?.sidebar && site.fileAt(`/${site.sidebar}`);
-    return file ? [[file]] : [];
+    return [site?.sidebar && site.fileAt(`/${site.sidebar}`)];
   },
   read({ text, url, start }, listing) {
     const site = docsifyOf(start);

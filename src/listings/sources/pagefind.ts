@@ -1,6 +1,6 @@
 import { decode } from 'cborg';
 import { isStopWord } from '../../document/languages.js';
-import { folderIn, inflated, type Source } from '../source.js';
+import { folderBy, inflated, type Source } from '../source.js';
 
 const SIGNATURE = 'pagefind_dcd';
 const MAX_WORDS = 12;
@@ -33,8 +33,8 @@ export const pagefind: Source = {
   isSearched: true,
   locate(page) {
     if (!/data-pagefind-|pagefind\/pagefind|content=["']?Starlight/.test(page.html)) return [];
-    const root = folderIn(page, /\s(?:src|href)=["']?([^\s"'<>]*?)(?:pagefind\/pagefind|_astro\/)/);
-    return [(root ? [root] : page.folders).map((folder) => `${folder}pagefind/pagefind-entry.json`)];
+    const root = folderBy(/\s(?:src|href)=["']?([^\s"'<>]*?)(?:pagefind\/pagefind|_astro\/)/)(page);
+    return (root ? [root] : page.folders).map((folder) => `${folder}pagefind/pagefind-entry.json`);
   },
   read({ text, start, phrases = [], bytesOf }, listing) {
     const { languages } = JSON.parse(text) as { languages: Record<string, { hash: string }> };
@@ -71,10 +71,9 @@ export const pagefind: Source = {
     });
     for (const file of bytesOf(best.map(([page]) => `fragment/${pages[page]?.[0]}.pf_fragment`))) {
       const { url, content, meta, anchors = [] } = JSON.parse(unpacked(file).toString());
-      const page = listing.page(url.replace(/^\//, '../'));
-      listing.describe(page, { title: meta.title });
-      listing.record(page, 'text', content);
-      for (const { text: heading } of anchors) listing.record(page, 'name', heading);
+      const address = url.replace(/^\//, '../');
+      listing.add(address, { title: meta.title, text: content });
+      for (const { text: name } of anchors) listing.add(address, { name });
     }
   },
 };

@@ -1,4 +1,4 @@
-import { dataIn, folderIn, type Source, type StartPage } from '../source.js';
+import { dataIn, folderBy, type Source, type StartPage } from '../source.js';
 
 const HASH_BYTES = 6;
 const REMEMBERED_VALUES = 16;
@@ -75,11 +75,11 @@ export const rustdoc: Source = {
   gives: 'names',
   isSearched: true,
   locate(page) {
-    const root = variable(page, 'stringdex-js') && folderIn(page, /\sdata-root-path="([^"]*)/);
-    return root ? [[`${root}search.index/root${variable(page, 'resource-suffix') ?? ''}.js`]] : [];
+    const root = folderBy(/\sdata-root-path="([^"]*)/, /\sdata-stringdex-js="/)(page);
+    return [root && `${root}search.index/root${variable(page, 'resource-suffix') ?? ''}.js`];
   },
   read({ text, start, bytesOf }, listing) {
-    const columns = dataIn(text, '{') as Record<string, Column>;
+    const columns = dataIn<Record<string, Column>>(text);
     const filesOf = (name: string) =>
       Buffer.from(columns[name]?.H ?? '', 'base64')
         .toString('hex')
@@ -104,12 +104,8 @@ export const rustdoc: Source = {
       const [, above] = JSON.parse(paths[module - 1] || '[]') as [number, string];
       const folder = [above, names[module - 1]].filter(Boolean).join('/').replaceAll('::', '/');
       const type = names[parent - 1];
-      if (kind in PAGE_PREFIXES)
-        listing.record(
-          listing.page(`../${kind === 1 ? ownCrate : folder}/${PAGE_PREFIXES[kind]}.${type}.html`),
-          'name',
-          `${type}::${names[row]}`,
-        );
+      const address = `../${kind === 1 ? ownCrate : folder}/${PAGE_PREFIXES[kind]}.${type}.html`;
+      if (kind in PAGE_PREFIXES) listing.add(address, { name: `${type}::${names[row]}` });
     }
   },
 };
