@@ -1,14 +1,12 @@
 // Answers and maps, written for people from their fields. The server's Markdown for them speaks to a model.
 
 import type { SitePage, SitePassage, SiteResult } from '../src/crawl/results.js';
-import { Answer, framed, type Style } from '../src/document/answer.js';
+import { Answer, framed, missOf, type Style } from '../src/document/answer.js';
 import { frameOf } from '../src/document/excerpt.js';
-import { createPageFinder, pathLine } from '../src/document/labels.js';
 import { placesNamed } from '../src/document/lookup.js';
-import { missingWordsOf, nearestPlaces } from '../src/document/miss.js';
 import { headingPathOf } from '../src/document/passages.js';
-import { createSearch } from '../src/document/search.js';
-import type { Searched } from '../src/document/signs.js';
+import { createPageFinder, pathLine } from '../src/document/places.js';
+import { createSearch, type Searched } from '../src/document/search.js';
 import type { Range } from '../src/document/types.js';
 import { formatAddress } from '../src/markdown/addresses.js';
 import { escapeLabel, escapeText } from '../src/markdown/escape.js';
@@ -70,9 +68,8 @@ export async function answerFrom(page: OpenPage, query: string, signal: AbortSig
     answer.excerpts.map(({ passage, label, markdown }) => ({ lead: passage, text: label + markdown })),
   );
   if (findings.matched || named.length > 0) return listing;
-  const missingWords = missingWordsOf(findings, [source]);
-  const suggestions = nearestPlaces(findings, missingWords, [source]).map(({ place }) => place);
-  return { ...listing, miss: { missingWords, suggestions } };
+  const { words, nearest } = missOf(findings, [source]);
+  return { ...listing, miss: { missingWords: words, suggestions: nearest.map(({ place }) => place) } };
 }
 
 const linkTo = (label: string, url: string, title?: string) =>

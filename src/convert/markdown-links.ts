@@ -1,6 +1,5 @@
 import MarkdownIt, { type StateInline, type Token } from 'markdown-it';
-import type { Range } from '../document/blocks.js';
-import type { ConversionOptions } from '../document/types.js';
+import type { ConversionOptions, Range } from '../document/types.js';
 import { carriesPayload, createShortener } from '../markdown/short-links.js';
 
 type Wanted = Pick<ConversionOptions, 'links' | 'images'>;

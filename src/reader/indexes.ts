@@ -1,6 +1,6 @@
+import { fenceOf } from '../document/layout.js';
 import type { PassageIndex } from '../document/passage-index.js';
 import { type Places, placesOf } from '../document/places.js';
-import { fenceOf } from '../document/structure/fence.js';
 import type { Structure } from '../document/structure/types.js';
 import type { Range, Syntax } from '../document/types.js';
 import { LINK_LIST_HEADING } from '../markdown/link-list.js';

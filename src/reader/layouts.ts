@@ -1,9 +1,6 @@
 import { excerptOf } from '../document/excerpt.js';
-import { landOn } from '../document/fragments.js';
-import type { Layout } from '../document/layout.js';
-import { findSection, placesNamed } from '../document/lookup.js';
-import { outlineWithin } from '../document/outline.js';
-import { placeAround } from '../document/places.js';
+import { headingViews, type Layout } from '../document/layout.js';
+import { placesNamed } from '../document/lookup.js';
 import type { Indexes } from './indexes.js';
 import type { Snapshot } from './snapshot.js';
 import { isSearch, selectingFragment, type TargetRequest } from './target.js';
@@ -13,12 +10,7 @@ export function markdownLayout(snapshot: Snapshot, indexes: Indexes, linksSlug?:
   const places = () => indexes.placesOf(snapshot, linksSlug);
   return {
     offset: 0,
-    land(section, fragment = '') {
-      if (!section) return landOn(document, places(), fragment);
-      const place = findSection(document, places(), section);
-      return { place, warnings: [], mayBeLeftOut: !place };
-    },
-    outline: (place, options) => outlineWithin(places(), place, options),
+    ...headingViews(document, places),
     async search(place, query) {
       const range = place ?? { start: 0, end: document.markdown.length };
       const index = await indexes.passagesOf(snapshot, range, signal);
@@ -27,7 +19,6 @@ export function markdownLayout(snapshot: Snapshot, indexes: Indexes, linksSlug?:
       );
       return { document, index, named };
     },
-    holderOf: (start) => ({ place: placeAround(places(), { start, end: start + 1 }) }),
     excerpt: (place, head) => excerptOf(document, head, place),
   };
 }

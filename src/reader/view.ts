@@ -1,11 +1,8 @@
+import { partOf, tableHeaderAt } from '../document/blocks.js';
 import { excerptOf } from '../document/excerpt.js';
 import { headOf } from '../document/front-matter.js';
-import { pathLine } from '../document/labels.js';
-import type { Excerpt } from '../document/layout.js';
 import { summaryOf } from '../document/outline.js';
-import { partOf } from '../document/parts.js';
-import { type Place, pathTo } from '../document/places.js';
-import { tableHeaderAt } from '../document/table-header.js';
+import { type Place, pathLine, pathTo } from '../document/places.js';
 import { type Budget, spend } from '../document/tokens.js';
 import type { ReadArguments } from './arguments.js';
 import type { Indexes } from './indexes.js';
@@ -64,7 +61,7 @@ export async function viewOf(snapshot: Snapshot, request: ViewRequest, context: 
     const answer = await answerSearch(document, request, { ...context, entryBudget, layout, place, head, bodyOffset });
     return { ...common, ...answer, warnings: [...warnings, ...answer.warnings] };
   }
-  const { text, blocks, warningsAt }: Excerpt = place ? layout.excerpt(place, head) : excerptOf(document, head);
+  const { text, blocks, warningsAt } = place ? layout.excerpt(place, head) : excerptOf(document, head);
   // The parts must join to the document, so the header that a sheet's later rows need comes beside them.
   const header =
     document.source === 'office' && !place?.kind

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { scanBlocks } from '../../src/document/scan-blocks.ts';
+import { scanBlocks } from '../../src/document/blocks.ts';
 import { convertHtmlPage } from '../../src/html/convert.ts';
 
 const convert = (html) => convertHtmlPage(html, undefined, { mode: 'full', links: 'inline', images: true }).document;

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pageLine } from '../../crawl/map.js';
-import { isShown, type OutlineNode, outlineOf } from '../../crawl/outline.js';
+import { type OutlineNode, outlineOf } from '../../crawl/outline.js';
 import { UNTRUSTED_COMMENT } from '../../document/front-matter.js';
 import { fileError } from '../../failures/file-error.js';
 import { formatAddress } from '../../markdown/addresses.js';
@@ -19,7 +19,7 @@ export async function writeIndex(folder: string, { catalog, files }: SavedSite, 
     return (entry && !file ? `${line.trimEnd()} (not saved)\n` : line) + below.join('');
   }
   const head = `# Pages of <${formatAddress(catalog.scope)}>\n\n${UNTRUSTED_COMMENT}\n\n`;
-  const outline = await outlineOf(catalog, (entry) => isShown(entry) || entry.state === 'failed');
+  const outline = await outlineOf(catalog, (entry) => entry.isShown || entry.state === 'failed');
   const lines = outline.children.map((node) => linesOf(node, 0));
 
   let path = join(folder, `index${variant}.md`);

@@ -4,8 +4,8 @@ import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
-import { authorityOf, type Catalog, type Entry } from '../../crawl/catalog.js';
-import { skip } from '../../crawl/ledger.js';
+import type { Catalog } from '../../crawl/catalog.js';
+import type { Entry } from '../../crawl/entry.js';
 import { fileError } from '../../failures/file-error.js';
 import type { ListedPage } from '../../listings/listing.js';
 
@@ -63,7 +63,7 @@ export async function openJournal(folder: string, catalog: Catalog, variant: str
   let writing: Promise<unknown> = Promise.resolve();
 
   function isNews({ url, isInOutline, actsOnLogin = false }: ListedPage, from: Entry): boolean {
-    const key = `${isInOutline ? authorityOf(from) : ''} ${actsOnLogin} ${url}`;
+    const key = `${isInOutline ? from.authority : ''} ${actsOnLogin} ${url}`;
     return !said.has(key) && Boolean(said.add(key));
   }
 
@@ -80,12 +80,12 @@ export async function openJournal(folder: string, catalog: Catalog, variant: str
         if (url && slugs.length) lines.set(url, place);
         if (sendsLogin && !marksActions) continue;
         const entry = url ? catalog.entryAt(url) : undefined;
-        await catalog.add(links, { authority: authorityOf(entry), page: entry });
+        await catalog.add(links, entry);
         if (!url || !entry) continue;
         for (const link of links) isNews(link, entry);
         entry.title ??= title;
         if (entry.state) continue;
-        if (sameAs) skip(entry, 'same', catalog.entryAt(sameAs));
+        if (sameAs) entry.settle('same', catalog.entryAt(sameAs));
         else if (isSaved(entry, url)) Object.assign(entry, { state: 'read', url });
       }
       size = (await file.stat()).size;

@@ -1,14 +1,12 @@
 import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { siteArguments } from '../../crawl/arguments.js';
-import type { Entry } from '../../crawl/catalog.js';
-import { createCrawler, type OnVisit } from '../../crawl/crawler.js';
-import { noteFailure } from '../../crawl/intake.js';
+import { type OnVisit, startCrawl } from '../../crawl/crawler.js';
+import type { Entry } from '../../crawl/entry.js';
 import { planAll } from '../../crawl/plans.js';
 import type { StopReason } from '../../crawl/reasons.js';
 import { reportOf } from '../../crawl/report.js';
-import type { Site } from '../../crawl/site.js';
-import { createVisitor } from '../../crawl/visitor.js';
+import { noteFailure, type Site } from '../../crawl/site.js';
 import type { Document } from '../../document/types.js';
 import { PagewellError } from '../../failures/errors.js';
 import { normalizeUrl, withoutFragment } from '../../net/url.js';
@@ -26,9 +24,6 @@ import { print, printNote, toJson } from '../terminal.js';
 import { writeIndex } from './index-file.js';
 import { openJournal } from './journal.js';
 import { linkLocally, slugsOf } from './local-links.js';
-
-const ALL = Number.POSITIVE_INFINITY;
-const MAX_SOURCE_FILES = 1000;
 
 export const saveArguments = siteArguments.pick({ url: true, include: true, exclude: true }).extend({
   ...batchPageArguments.pick({ mode: true, links: true, images: true }).shape,
@@ -65,16 +60,8 @@ export async function saveSite(service: ReaderService, folder: string, args: Sav
   const { url, include, exclude, maxPages, skipExisting, json, ...options } = args;
   const variant = variantOf(options);
   const tags = variantTags(variant);
-  const crawler = createCrawler(createVisitor(service, call, { keeps: false }), {
-    options,
-    isSearchable: false,
-    maxFiles: MAX_SOURCE_FILES,
-    maxFruitless: ALL,
-    mayWiden: Boolean(include?.length),
-    maxRendered: service.mayRender ? ALL : 0,
-  });
-  const start = await crawler.readStart(withoutFragment(normalizeUrl(url)));
-  const site = await crawler.open(start, { include, exclude, maxEndless: maxPages });
+  const terms = { isSave: true, options, include, exclude, maxEndless: maxPages };
+  const { site, start, crawl } = await startCrawl(service, call, withoutFragment(normalizeUrl(url)), terms);
   const { catalog } = site;
   const manifest = openManifest(folder, tags);
   const earlier = new Set(skipExisting ? (await manifest.savedFiles()).values() : []);
@@ -98,7 +85,7 @@ export async function saveSite(service: ReaderService, folder: string, args: Sav
       .completed(snapshotOf({ document }, origin), new URL(entry.url), own, call)
       .catch((error: unknown) => {
         if (!(error instanceof PagewellError) || call.signal.aborted) throw error;
-        noteFailure(site, entry, error);
+        noteFailure(entry, error);
       });
     if (!snapshot) return;
     const { location } = await service.save(call, snapshot, own);
@@ -115,7 +102,7 @@ export async function saveSite(service: ReaderService, folder: string, args: Sav
   const onVisit: OnVisit = async (entry, page) => {
     const { document, listing } = page ?? {};
     // The journal comes first: a file that it lacks would cost the next run the page's ids.
-    if (page || entry.skipped === 'same')
+    if (page || entry.state === 'same')
       await journal.add(entry, listing?.pages ?? [], document ? slugsOf(document) : []);
     if (page && entry.isWanted && !adopt(entry, entry.url)) {
       if (document) await savePage(entry, document);
@@ -123,8 +110,8 @@ export async function saveSite(service: ReaderService, folder: string, args: Sav
       else entry.state = undefined;
     }
     eraseProgress();
-    const failure = site.failures.get(entry);
-    if (failure) printNote(`${quote(entry.url)} failed. ${failure.code}: ${failure.message}`);
+    const failure = entry.failure;
+    if (failure) printNote(`${quote(entry.url)} failed. ${failure.errorCode}: ${failure.error}`);
     drawProgress(++done, Math.max(catalog.size(), done));
   };
 
@@ -132,8 +119,8 @@ export async function saveSite(service: ReaderService, folder: string, args: Sav
     await journal.replay(adopt, service.backends.fetcher.sendsLogin(catalog.scope));
     done = files.size;
     await onVisit(catalog.start, catalog.start.state === 'read' ? start : undefined);
-    const plan = planAll(site, maxPages ?? ALL, (entry) => earlier.has(fileOf(entry.url)));
-    const stopReason = await crawler.crawl(site, plan, onVisit);
+    const plan = planAll(site, maxPages ?? Number.POSITIVE_INFINITY, (entry) => earlier.has(fileOf(entry.url)));
+    const stopReason = await crawl(plan, onVisit);
     const saved = { catalog, journal, files };
     for (const [entry, file] of files) {
       call.signal.throwIfAborted();
