@@ -9,7 +9,7 @@ const { positionals, values } = parseArgs({
   allowPositionals: true,
   options: { list: { type: 'string', multiple: true, default: [] }, checkout: { type: 'string' } },
 });
-const { preparePage, readThread, widgets } = await loadStages(values.checkout);
+const { preparePage, readThread, WIDGETS } = await loadStages(values.checkout);
 
 /** Changes when an element is renamed, added, moved or removed, or a text's length changes. */
 function hashOf(node, hash = 0) {
@@ -20,15 +20,14 @@ function hashOf(node, hash = 0) {
 }
 
 const fired = new Set();
-for (const [name, widget] of Object.entries(widgets)) {
-  const { run } = widget;
-  widget.run = (found, page) => {
-    if (Object.values(found).every(({ length }) => !length)) return run(found, page);
+const widgetNames = WIDGETS.map(({ name }) => name);
+WIDGETS.forEach((widget, index) => {
+  WIDGETS[index] = (page) => {
     const before = hashOf(page.body);
-    run(found, page);
-    if (hashOf(page.body) !== before) fired.add(name);
+    widget(page);
+    if (hashOf(page.body) !== before) fired.add(widget.name);
   };
-}
+});
 
 const results = positionals.flatMap((folder) =>
   listPages(folder).map(({ id, url, type, readHtml }) => {
@@ -43,7 +42,7 @@ const results = positionals.flatMap((folder) =>
 const types = [...groupBy(results, ({ type }) => type)];
 console.log(`| Recogniser | ${types.map(([type, pages]) => `${type} (${pages.length})`).join(' | ')} |`);
 console.log(`|---|${'--:|'.repeat(types.length)}`);
-for (const name of ['threads', 'next page', ...Object.keys(widgets)])
+for (const name of ['threads', 'next page', ...widgetNames])
   console.log(
     `| ${name} | ${types.map(([, pages]) => pages.filter(({ names }) => names.has(name)).length).join(' | ')} |`,
   );

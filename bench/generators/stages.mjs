@@ -1,24 +1,26 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
 
-/** Bundles what the package does not export from a checkout's source: two stages, and the widgets by name. */
+const exportWidgets = {
+  name: 'export-widgets',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /widgets.index\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(/^const WIDGETS/m, 'export $&'),
+      loader: 'ts',
+    })),
+};
+
+/** Bundles what the package does not export from a checkout's source: two stages, and the list of widgets. */
 export async function loadStages(checkout = CHECKOUT) {
   const resolveDir = join(checkout, 'src/html');
-  const widgets = readdirSync(join(resolveDir, 'widgets'), { recursive: true })
-    .filter((path) => path.endsWith('.ts'))
-    .flatMap((path) => {
-      const source = readFileSync(join(resolveDir, 'widgets', path), 'utf8');
-      return [...source.matchAll(/export const (\w+) = defineWidget\(/g)].map(([, name]) => ({ name, path }));
-    });
   const contents = `export { convertHtml } from '../library/convert-html.js';
     export { preparePage } from './prepare.js';
     export { readThread } from './threads/index.js';
-    ${widgets.map(({ name, path }) => `import { ${name} } from './widgets/${path}';`).join('\n')}
-    export const widgets = { ${widgets.map(({ name }) => name)} };`;
+    export { WIDGETS } from './widgets/index.js';`;
   const outfile = join(CHECKOUT, '.cache', `stages-${Buffer.from(checkout).toString('base64url')}.mjs`);
   await build({
     stdin: { contents, resolveDir },
@@ -27,6 +29,7 @@ export async function loadStages(checkout = CHECKOUT) {
     format: 'esm',
     platform: 'node',
     packages: 'external',
+    plugins: [exportWidgets],
   });
   return import(outfile);
 }

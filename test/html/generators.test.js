@@ -212,7 +212,7 @@ describe('the real output of', () => {
     ['doxygen-members.html', 'RetryOptions Struct Reference'],
   ])('%s keeps its title in the body when the head names only the project', (name, title) => {
     const html = read(name).replace(/<title>.*<\/title>/, '<title>Queue</title>');
-    expect(convertHtml(html).markdown.split('\n').slice(0, 3)).toContain(title);
+    expect(convertHtml(html).markdown.split('\n').slice(0, 3)).toContain(`# ${title}`);
   });
 
   test.each(pages('members'))('%s gives each description after its own name', (name) => {

@@ -19,6 +19,8 @@ testConversions(
     Webflow: `<div class="w-tabs"><div class="w-tab-menu"><a data-w-tab="1" class="w-tab-link"><div>npm</div></a><a data-w-tab="2" class="w-tab-link"><div>Yarn</div></a></div><div class="w-tab-content"><div data-w-tab="1" class="w-tab-pane">One</div><div data-w-tab="2" class="w-tab-pane">Two</div></div></div>`,
     'jQuery UI': `<div id="tabs" class="ui-tabs"><ul class="ui-tabs-nav"><li><a href="#a">npm</a></li><li><a href="#b">Yarn</a></li></ul><div id="a" class="ui-tabs-panel">One</div><div id="b" class="ui-tabs-panel" ${HIDE}>Two</div></div>`,
     'Microsoft Learn': `<div class="tabGroup"><ul role="tablist"><li role="presentation"><a href="#a" role="tab" aria-controls="a">npm</a></li><li role="presentation"><a href="#b" role="tab" aria-controls="b">Yarn</a></li></ul><section id="a" role="tabpanel">One</section><section id="b" role="tabpanel" aria-hidden="true" hidden>Two</section></div>`,
+    'custom elements without roles': `<sl-tab-group><sl-tab panel="a">npm</sl-tab><sl-tab panel="b">Yarn</sl-tab><sl-tab-panel name="a">One</sl-tab-panel><sl-tab-panel name="b" hidden>Two</sl-tab-panel></sl-tab-group>`,
+    'custom elements with labels': `<x-tabs><x-tab label="npm">One</x-tab><x-tab label="Yarn" hidden>Two</x-tab></x-tabs>`,
     'custom elements': `<x-tab-group><x-tab role="tab">npm</x-tab><x-tab role="tab">Yarn</x-tab><x-panel role="tabpanel">One</x-panel><x-panel role="tabpanel" hidden>Two</x-panel></x-tab-group>`,
   }),
 );
