@@ -1,29 +1,22 @@
 import { sweep } from '../../tree/edit.js';
 import type { ParsedPage } from '../parse.js';
-import { code } from './code/code.js';
-import { signatures } from './code/signatures.js';
-import { admonitions } from './components/admonitions.js';
-import { controls } from './components/controls.js';
-import { images } from './components/images.js';
-import { media } from './components/media.js';
-import { tabs } from './components/tabs.js';
-import { equationTables } from './math/equation-tables.js';
-import { formulas } from './math/formulas.js';
+import { admonitions } from './admonitions.js';
+import { code, signatures } from './code/blocks.js';
+import { controls, maskedEmails } from './controls.js';
+import { footnotes } from './footnotes.js';
+import { headings, spanParagraphs } from './headings.js';
+import { icons } from './icons.js';
+import { images } from './images.js';
+import { inlineNotes, raisedMarks } from './inline-notes.js';
+import { lists } from './lists.js';
+import { equationTables, formulas } from './math/formulas.js';
 import { rawTex } from './math/raw-tex.js';
+import { media } from './media.js';
 import { ScannedPage } from './scan.js';
 import { pageRules } from './styles/page-rules.js';
 import { presentation } from './styles/presentation.js';
-import { divTables } from './tables/div-tables.js';
-import { icons } from './tables/icons.js';
-import { layoutTables } from './tables/layout-tables.js';
-import { footnotes } from './text/footnotes.js';
-import { headings } from './text/headings.js';
-import { inlineNotes, raisedMarks } from './text/inline-notes.js';
-import { lists } from './text/lists.js';
-import { maskedEmails } from './text/masked-emails.js';
-import { spanParagraphs } from './text/span-paragraphs.js';
-import { tasks } from './text/tasks.js';
-import { versionZones } from './text/version-zones.js';
+import { divTables, layoutTables } from './tables.js';
+import { tabs, versionZones } from './tabs.js';
 import { hidden } from './visibility/hidden.js';
 import { unfilledSections } from './visibility/unfilled.js';
 import type { Widget } from './widget.js';
@@ -45,7 +38,6 @@ const WIDGETS: Widget[] = [
   code,
   footnotes,
   raisedMarks,
-  tasks,
   lists,
   headings,
   signatures,

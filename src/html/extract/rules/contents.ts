@@ -2,7 +2,7 @@ import type { Element } from '../../../tree/nodes.js';
 import { find, findOutermost } from '../../../tree/search.js';
 import { type Range, Totals } from '../../totals.js';
 import { maskOf } from '../../vocabulary.js';
-import { decodeFragment } from '../../widgets/text/fragment-links.js';
+import { decodeFragment } from '../../widgets/elements.js';
 import type { PageFacts } from '../page-facts.js';
 import { type Region, textOfBlock } from '../segment.js';
 import { blockAt, type Rule, type Selection } from '../selection.js';

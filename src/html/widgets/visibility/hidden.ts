@@ -10,8 +10,8 @@ import {
   type Test,
 } from '../../../tree/search.js';
 import { RENDER_ADVICE } from '../../obstacles/advice.js';
+import { FRAGMENT_LINKS } from '../elements.js';
 import { remove, writeOff } from '../removal.js';
-import { FRAGMENT_LINKS } from '../text/fragment-links.js';
 import { defineWidget, type ScannedPage, type Trigger } from '../widget.js';
 import { concealmentOf } from './inline-styles.js';
 import { canBeRevealed } from './revealed.js';
