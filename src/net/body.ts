@@ -1,10 +1,9 @@
-import { text } from 'node:stream/consumers';
 import { formatOf, unsupported } from '../convert/format.js';
 import { isGzip } from '../convert/gzip.js';
 import { PagewellError } from '../failures/errors.js';
 import type { ReaderSettings } from '../settings/reader.js';
 import { quote } from '../text/quote.js';
-import { decompress, type SizeLimit } from './decompress.js';
+import { decompress } from './decompress.js';
 import type { NetworkRules } from './rules.js';
 import { header, type Response } from './transport.js';
 
@@ -46,7 +45,7 @@ const unsupportedType = (type: string) => unsupported(`binary data${type && ` of
 export const maxBodyBytes = (settings: ReaderSettings) => Math.floor(settings.maxBodyMb * MB);
 
 /** The most bytes that a response may decompress to, and the error for more. */
-export function sizeLimit(settings: ReaderSettings, response?: Response): SizeLimit {
+export function sizeLimit(settings: ReaderSettings, response?: Response) {
   const forHtml = response && HTML_TYPE.test(mediaTypeOf(response)) && settings.maxHtmlBytes < maxBodyBytes(settings);
   const message = forHtml
     ? `The page has more than ${settings.maxHtmlBytes} bytes of HTML. Read a smaller page, or raise PAGEWELL_MAX_HTML_BYTES.`
@@ -89,18 +88,16 @@ export async function readBody(response: Response, settings: ReaderSettings, any
   return Buffer.concat(chunks, size);
 }
 
-async function* startOf(response: Response, settings: ReaderSettings, maxBytes: number): AsyncGenerator<Buffer> {
+/** A short body, or about `maxBytes` of a longer one. `chunks` keeps what came before a failure. */
+export async function readStart(response: Response, settings: ReaderSettings, maxBytes: number, chunks: Buffer[] = []) {
   let size = 0;
   for await (const chunk of decompress(response, sizeLimit(settings))) {
-    yield chunk;
+    chunks.push(chunk);
     size += chunk.length;
-    if (size >= maxBytes) return;
+    if (size >= maxBytes) break;
   }
+  return Buffer.concat(chunks);
 }
-
-/** A text file, or about `maxBytes` of a longer one. */
-export const readStart = (response: Response, settings: ReaderSettings, maxBytes: number) =>
-  text(startOf(response, settings, maxBytes));
 
 /** An error's body must not tell what the policy keeps back: a private address's data, or why a proxy failed. */
 export const mayShowBody = (response: Response, { policy }: NetworkRules) =>
@@ -110,9 +107,7 @@ export const mayShowBody = (response: Response, { policy }: NetworkRules) =>
 export async function readErrorPage(response: Response, settings: ReaderSettings): Promise<Buffer> {
   const timer = setTimeout(() => response.body.destroy(), ERROR_PAGE_MS);
   const chunks: Buffer[] = [];
-  try {
-    for await (const chunk of startOf(response, settings, ERROR_PAGE_BYTES)) chunks.push(chunk);
-  } catch {}
+  await readStart(response, settings, ERROR_PAGE_BYTES, chunks).catch(() => {});
   clearTimeout(timer);
   return Buffer.concat(chunks);
 }

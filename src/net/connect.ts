@@ -1,12 +1,12 @@
 import dns from 'node:dns';
 import { once } from 'node:events';
-import { type IncomingMessage, request } from 'node:http';
+import { request } from 'node:http';
 import net, { type LookupFunction, type Socket } from 'node:net';
 import tls from 'node:tls';
 import { abortError, PagewellError } from '../failures/errors.js';
 import { untilAborted } from '../scheduling/deadline.js';
+import { quote } from '../text/quote.js';
 import { hostOf, isAddress, portOf } from './addresses.js';
-import { connectionFailure, proxyDown, proxyRefusal } from './failures.js';
 import { type Access, unreachable } from './policy.js';
 import type { ProxyServer } from './proxies.js';
 import type { NetworkRules } from './rules.js';
@@ -14,9 +14,70 @@ import type { NetworkRules } from './rules.js';
 /** Node's 250 ms gives up on a slow but working address, and then fails if the other family has no route. */
 const ADDRESS_ATTEMPT_MS = 1000;
 
+const TEMPORARY_CODES = new Set(['ECONNRESET', 'EPIPE', 'ETIMEDOUT', 'EAI_AGAIN', 'ERR_HTTP2_SESSION_ERROR']);
+const CERTIFICATE_CODE = /CERT|SELF_SIGNED|UNABLE_TO_|INVALID_CA|INVALID_PURPOSE/;
+const TRUST_HINT =
+  "If a company or local authority signed it, set NODE_EXTRA_CA_CERTS to that authority's PEM file, or run Node with --use-system-ca.";
+
+const EXPLANATIONS: Record<string, string> = {
+  ENOTFOUND: 'the name was not found. Check its spelling',
+  EAI_AGAIN: 'the name lookup failed. Check the connection and any proxy settings, then try again',
+  ECONNREFUSED: 'the connection was refused. Check the port, and that the server is running',
+  ECONNRESET: 'the connection closed before the response was complete. Try again later',
+  ETIMEDOUT: 'the connection timed out. Try again later',
+  EHOSTUNREACH: 'there is no route to it. Check the connection and any proxy settings',
+  ENETUNREACH: 'the network is unreachable. Check the connection and any proxy settings',
+  HPE_UNEXPECTED_CONTENT_LENGTH: 'its response states conflicting lengths. Use another source',
+  HPE_INVALID_CONTENT_LENGTH: 'its response states an invalid length, or conflicting ones. Use another source',
+  HPE_HEADER_OVERFLOW: 'its response headers are too large. Use another source',
+};
+
+export function codeOf(error: unknown): string {
+  const { code, name } = (error ?? {}) as { code?: unknown; name?: unknown };
+  return String(code ?? name ?? 'unknown');
+}
+
+/** Whether a failure's cause is one that a second attempt may not meet. */
+export const hasTemporaryCause = (error: unknown) => TEMPORARY_CODES.has(codeOf((error as Error).cause));
+
+/** Translates what a socket, TLS or the HTTP parser threw. Their own messages can hold remote text, so none is used. */
+export function connectionFailure(cause: unknown, url: URL): PagewellError {
+  if (cause instanceof PagewellError) return cause;
+  const code = codeOf(cause);
+  const host = quote(url.host);
+  if (CERTIFICATE_CODE.test(code)) {
+    return new PagewellError('TLS_ERROR', `The certificate of ${host} was refused (${code}). ${TRUST_HINT}`, { cause });
+  }
+  if (/^ERR_(?:SSL|TLS)_|^EPROTO$/.test(code)) {
+    const message = `The TLS handshake with ${host} failed (${code}). If it serves plain HTTP, use http:// instead.`;
+    return new PagewellError('TLS_ERROR', message, { cause });
+  }
+  const explanation = EXPLANATIONS[code] ?? 'the response was broken or not HTTP. Check the URL, or try again later';
+  return new PagewellError('NETWORK_ERROR', `Could not read from ${host} (${code}): ${explanation}.`, { cause });
+}
+
+function proxyDown(cause: unknown, proxy: ProxyServer): PagewellError {
+  if (cause instanceof PagewellError) return cause;
+  const code = codeOf(cause);
+  const hint = CERTIFICATE_CODE.test(code) ? TRUST_HINT : `Check ${proxy.variable}, or list the site in NO_PROXY.`;
+  return new PagewellError('PROXY_ERROR', `The proxy ${proxy.label} could not be used (${code}). ${hint}`, { cause });
+}
+
+/** The error for a proxy's own answer. Which targets a proxy can reach is as telling as which we can. */
+export function refusedByProxy(rules: NetworkRules, status: number, proxy: ProxyServer, url: URL): PagewellError {
+  if (rules.policy.conceals && status !== 407) return unreachable();
+  return new PagewellError(
+    'PROXY_ERROR',
+    status === 407
+      ? `The proxy ${proxy.label} wants a valid login (HTTP 407). Put it in ${proxy.variable}, percent-encoded; only Basic is supported.`
+      : `The proxy ${proxy.label} refused or failed to reach ${quote(url.host)} (HTTP ${status}). Ask its administrator, or list the site in NO_PROXY.`,
+  );
+}
+
 export interface Connection {
   socket: Socket;
   access: Access;
+  /** It leads to this machine, and through no proxy. */
   isLoopback: boolean;
 }
 
@@ -29,16 +90,18 @@ function lookupAll(name: string): Promise<string[]> {
   });
 }
 
+function closingOnFailure<T>(socket: Socket, step: Promise<T>, signal: AbortSignal): Promise<T> {
+  return untilAborted(step, signal).catch((error: unknown) => {
+    socket.destroy();
+    throw error;
+  });
+}
+
 async function whenReady(socket: Socket, event: string, signal: AbortSignal): Promise<Socket> {
   // Whoever uses the socket hears its errors too; this covers the moments between owners.
   socket.on('error', () => {});
-  try {
-    await untilAborted(once(socket, event), signal);
-    return socket;
-  } catch (error) {
-    socket.destroy();
-    throw error;
-  }
+  await closingOnFailure(socket, once(socket, event), signal);
+  return socket;
 }
 
 function dial(url: URL, addresses: string[] | undefined, signal: AbortSignal): Promise<Socket> {
@@ -62,31 +125,13 @@ async function secure(socket: Socket, url: URL, protocols: string[], signal: Abo
   return whenReady(tls.connect({ socket, host, servername, ALPNProtocols: protocols }), 'secureConnect', signal);
 }
 
-async function dialProxy(proxy: ProxyServer, signal: AbortSignal): Promise<Socket> {
-  try {
-    return await secure(await dial(proxy.url, undefined, signal), proxy.url, ['http/1.1'], signal);
-  } catch (error) {
-    throw proxyDown(error, proxy);
-  }
-}
-
 /** Asks the proxy for a tunnel, and gives its status. */
 async function requestTunnel(socket: Socket, proxy: ProxyServer, url: URL, signal: AbortSignal): Promise<number> {
   const path = `${url.hostname}:${portOf(url)}`;
   const headers = { host: path, connection: 'keep-alive', ...proxy.headers };
   const connecting = request({ method: 'CONNECT', path, headers, createConnection: () => socket }).end();
-  try {
-    const [response] = (await untilAborted(once(connecting, 'connect'), signal)) as [IncomingMessage];
-    return response.statusCode ?? 0;
-  } catch (error) {
-    socket.destroy();
-    throw proxyDown(error, proxy);
-  }
-}
-
-/** The error for a proxy's own answer. Which targets a proxy can reach is as telling as which we can. */
-export function refusedByProxy(rules: NetworkRules, status: number, proxy: ProxyServer, url: URL): PagewellError {
-  return rules.policy.conceals && status !== 407 ? unreachable() : proxyRefusal(status, proxy, url);
+  const [response] = await closingOnFailure(socket, once(connecting, 'connect'), signal);
+  return response.statusCode;
 }
 
 async function reach(rules: NetworkRules, url: URL, tunnel: boolean, signal: AbortSignal): Promise<Connection> {
@@ -97,11 +142,15 @@ async function reach(rules: NetworkRules, url: URL, tunnel: boolean, signal: Abo
     return { socket, access, isLoopback: /^(?:::ffff:)?127\.|^::1$/.test(socket.remoteAddress ?? '') };
   }
   const access = rules.policy.checkName(url);
-  const socket = await dialProxy(proxy, signal);
-  const status = tunnel ? await requestTunnel(socket, proxy, url, signal) : 200;
-  if (status >= 200 && status < 300) return { socket, access, isLoopback: false };
-  socket.destroy();
-  throw refusedByProxy(rules, status, proxy, url);
+  try {
+    const socket = await secure(await dial(proxy.url, undefined, signal), proxy.url, ['http/1.1'], signal);
+    const status = tunnel ? await requestTunnel(socket, proxy, url, signal) : 200;
+    if (status >= 200 && status < 300) return { socket, access, isLoopback: false };
+    socket.destroy();
+    throw refusedByProxy(rules, status, proxy, url);
+  } catch (error) {
+    throw proxyDown(error, proxy);
+  }
 }
 
 /**
@@ -114,15 +163,11 @@ export async function connect(
   purpose: 'requests' | 'HTTP/1.1 requests' | 'websocket',
   signal: AbortSignal,
 ): Promise<Connection> {
-  const { socket, ...peer } = await reach(
-    rules,
-    url,
-    url.protocol === 'https:' || purpose === 'websocket',
-    signal,
-  ).catch((cause: unknown) => {
+  const tunnel = url.protocol === 'https:' || purpose === 'websocket';
+  const { socket, ...peer } = await reach(rules, url, tunnel, signal).catch((cause: unknown) => {
     const error = connectionFailure(cause, url);
     if (!rules.policy.conceals || (error.code !== 'NETWORK_ERROR' && error.code !== 'TIMEOUT')) throw error;
-    throw new PagewellError('UNREACHABLE', unreachable().message, { cause });
+    throw unreachable(cause);
   });
   try {
     const protocols = purpose === 'requests' ? ['h2', 'http/1.1'] : ['http/1.1'];

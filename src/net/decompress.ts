@@ -1,9 +1,10 @@
 import { pipeline, Readable, type Transform } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import zlib from 'node:zlib';
 import { PagewellError } from '../failures/errors.js';
 import { quote } from '../text/quote.js';
+import { limited, type SizeLimit } from './limited.js';
 import { header, type Response } from './transport.js';
-import { zstdFrames } from './zstd.js';
 
 const MAX_CODINGS = 3;
 const OUTPUT = { chunkSize: 64 * 1024 };
@@ -35,13 +36,36 @@ async function* through(source: Chunks, createDecoder: (firstByte: number) => Tr
 const createInflate = (firstByte: number) =>
   ((firstByte & 0x0f) === 8 ? zlib.createInflate : zlib.createInflateRaw)(OUTPUT);
 
+const ZSTD_MAGIC = 0xfd2fb528;
+const SKIPPABLE_MAGIC = 0x184d2a5;
+const RLE_BLOCK = 1;
+
+/** Where the frame at `start` ends, by its headers (RFC 8878). Throws a RangeError if they are cut. */
+function endOfFrame(data: Buffer, start: number): number {
+  const descriptor = data.readUInt8(start + 4);
+  const singleSegment = (descriptor >> 5) & 1;
+  const sizeBytes = descriptor >> 6 ? 2 ** (descriptor >> 6) : singleSegment;
+  const dictionaryBytes = (1 << (descriptor & 3)) >> 1;
+  let at = start + 5 + (1 - singleSegment) + dictionaryBytes + sizeBytes;
+  for (let isLast = false; !isLast; ) {
+    const block = data.readUIntLE(at, 3);
+    isLast = (block & 1) === 1;
+    at += 3 + (((block >> 1) & 3) === RLE_BLOCK ? 1 : block >> 3);
+  }
+  return descriptor & 4 ? at + 4 : at;
+}
+
+/** Decodes frame by frame, and only whole ones: Node's decoder accepts a cut frame without a word. */
 async function* fromZstd(source: Chunks, createDecoder: (options: object) => Transform): Chunks {
-  const chunks: Buffer[] = [];
-  for await (const chunk of source) chunks.push(chunk);
-  const frames = zstdFrames(Buffer.concat(chunks));
-  if (!frames) throw corrupt();
+  const data = await buffer(source);
   try {
-    for (const frame of frames) yield* createDecoder(OUTPUT).end(frame);
+    for (let at = 0, end = 0; at < data.length; at = end) {
+      const magic = data.readUInt32LE(at);
+      const isSkippable = magic >>> 4 === SKIPPABLE_MAGIC;
+      end = isSkippable ? at + 8 + data.readUInt32LE(at + 4) : endOfFrame(data, at);
+      if (end > data.length || (!isSkippable && magic !== ZSTD_MAGIC)) throw corrupt();
+      if (!isSkippable) yield* createDecoder(OUTPUT).end(data.subarray(at, end));
+    }
   } catch {
     throw corrupt();
   }
@@ -55,20 +79,6 @@ const DECODERS = new Map<string, (source: Chunks) => Chunks>([
 ]);
 
 export const ACCEPT_ENCODING = [...DECODERS.keys()].join(', ');
-
-export interface SizeLimit {
-  bytes: number;
-  error(): PagewellError;
-}
-
-async function* limited(source: AsyncIterable<Buffer>, limit: SizeLimit): Chunks {
-  let size = 0;
-  for await (const chunk of source) {
-    size += chunk.length;
-    if (size > limit.bytes) throw limit.error();
-    if (chunk.length > 0) yield chunk;
-  }
-}
 
 /** The body's bytes, decompressed as they are asked for. Throws if they end early, or pass the limit at any stage. */
 export function decompress(response: Response, limit: SizeLimit): AsyncIterable<Buffer> {

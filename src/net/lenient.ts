@@ -1,24 +1,22 @@
-import { request } from 'node:http';
 import type { Socket } from 'node:net';
 import { Duplex, Readable } from 'node:stream';
-import { closedEarly, MAX_HEADER_BYTES, type Protocol, type Reply } from './protocols.js';
 
+export const MAX_HEADER_BYTES = 128 * 1024;
 /** The end of a response's head. That of a 1xx is followed by another. */
 const HEAD_END = /\n\r?\n/g;
 const INTERIM_STATUS = /^\s*HTTP\/\S+ 1\d\d/;
 const LENGTH_LINE = /^content-length:(.*)\r?\n/gim;
 /** After this, Node's parser waits for one more line end. */
 const BARE_LAST_CHUNK = '\n0\n\n';
-const NOT_HEADER_TEXT = /[^\t\x20-\x7e\x80-\xff]/g;
 
 /** Lengths that agree become one. Lengths that conflict stay, for the parser to refuse. */
 function withOneLength(head: string): string {
-  const lengths = new Set(
-    [...head.matchAll(LENGTH_LINE)].flatMap(([, list = '']) => list.split(',').map((n) => n.trim())),
+  const lines = [...head.matchAll(LENGTH_LINE)];
+  const [length, other] = new Set(lines.flatMap(([, list = '']) => list.split(',').map((n) => n.trim())));
+  if (other !== undefined) return head;
+  return head.replace(LENGTH_LINE, (_line, _list, at) =>
+    at === lines[0]?.index ? `content-length: ${length}\r\n` : '',
   );
-  if (lengths.size !== 1) return head;
-  const last = [...head.matchAll(LENGTH_LINE)].at(-1)?.index;
-  return head.replace(LENGTH_LINE, (_line, _list, at) => (at === last ? `content-length: ${[...lengths][0]}\r\n` : ''));
 }
 
 /** The response's bytes. A repeated length is the one common fault that Node's parser has no leniency for. */
@@ -52,40 +50,8 @@ function endOfHeads(text: string): number | undefined {
   return undefined;
 }
 
-/** As in browsers, a cookie with a control character is ignored. Elsewhere one becomes a space, so that it can be relayed. */
-function cleaned(headers: NodeJS.Dict<string[]>): Reply['headers'] {
-  const entries = Object.entries(headers).map(([name, values = []]) => {
-    const kept = name === 'set-cookie' ? values.filter((value) => value.search(NOT_HEADER_TEXT) < 0) : values;
-    const texts = kept.map((value) => value.replace(NOT_HEADER_TEXT, ' '));
-    return [name, texts.length === 1 ? texts[0] : texts];
-  });
-  return Object.fromEntries(entries);
-}
-
-/** HTTP/1.1 as browsers put up with it. Where a response ends may be in doubt, so the socket serves one request. */
-export function lenientHttp1(socket: Socket, origin: string): Protocol {
+/** A socket for one request, whose response arrives repaired. */
+export function withRepairs(socket: Socket): Duplex {
   const readable = Readable.from(repaired(socket), { objectMode: false });
-  const stream = Duplex.from({ readable, writable: socket }).on('error', () => {});
-  return {
-    send: ({ method, path, headers, body }) =>
-      new Promise((resolve, reject) => {
-        request({
-          method,
-          path,
-          headers: { ...headers, host: new URL(origin).host, connection: 'close' },
-          createConnection: () => stream,
-          insecureHTTPParser: true,
-          maxHeaderSize: MAX_HEADER_BYTES,
-        })
-          .on('response', (response) => {
-            const { statusCode: status = 0, headersDistinct } = response;
-            resolve({ status, headers: cleaned(headersDistinct), body: response.on('error', () => {}) });
-          })
-          .on('error', reject)
-          .on('close', () => reject(closedEarly()))
-          .end(body);
-      }),
-    isFree: () => false,
-    destroy: () => stream.destroy(),
-  };
+  return Duplex.from({ readable, writable: socket }).on('error', () => {});
 }

@@ -7,30 +7,22 @@ import type { NetworkMode } from './types.js';
 
 /** `pages` is a private target that may return only HTML and Markdown. */
 export type Access = 'full' | 'pages';
-
-/** Decides on strings alone. Each check throws if the target is refused. */
-export interface AddressPolicy {
-  /** Blocked and unreachable targets must fail alike, with `unreachable()`. */
-  conceals: boolean;
-  passesLists(url: URL): boolean;
-  /** All that can be known without a lookup, when none will follow: a proxy resolves the name. */
-  checkName(url: URL): Access;
-  /** Looks the host up once, if its name allows that, and gives the only addresses that may be connected to. */
-  resolve(url: URL, lookup: (name: string) => Promise<string[]>): Promise<{ addresses: string[]; access: Access }>;
-}
+type Lookup = (name: string) => Promise<string[]>;
 
 const LOOPBACK = ['127.0.0.1', '::1'];
 
-export const unreachable = () =>
+export const unreachable = (cause?: unknown) =>
   new PagewellError(
     'UNREACHABLE',
     "The target could not be reached, or this server's address policy does not allow it. Check the URL, or use another source.",
+    { cause },
   );
 
 const isOneHost = ({ range, subdomains }: HostRule) =>
   range ? range[1] === range[0].toByteArray().length * 8 : !subdomains;
 
-export function createPolicy(settings: ReaderSettings, mode: NetworkMode): AddressPolicy {
+/** Decides on strings alone. Each check throws if the target is refused. */
+export function createPolicy(settings: ReaderSettings, mode: NetworkMode) {
   const { allowLocalFetch } = settings;
   const opened = parseHostList('ALLOW_LOCAL_FETCH', Array.isArray(allowLocalFetch) ? allowLocalFetch : []);
   const allowed = parseHostList('PAGEWELL_FETCH_ALLOWED_HOSTS', settings.fetchAllowedHosts).map(withSubdomains);
@@ -62,7 +54,7 @@ export function createPolicy(settings: ReaderSettings, mode: NetworkMode): Addre
     );
   }
 
-  async function addressesOf(url: URL, lookup: (name: string) => Promise<string[]>): Promise<string[]> {
+  async function addressesOf(url: URL, lookup: Lookup): Promise<string[]> {
     const host = hostOf(url);
     if (isAddress(host)) return [host];
     if (isLoopbackName(host)) {
@@ -77,14 +69,17 @@ export function createPolicy(settings: ReaderSettings, mode: NetworkMode): Addre
   }
 
   return {
+    /** Blocked and unreachable targets must fail alike, with `unreachable()`. */
     conceals,
     passesLists,
-    checkName(url) {
+    /** All that can be known without a lookup, when none will follow: a proxy resolves the name. */
+    checkName(url: URL): Access {
       if (!passesLists(url)) throw unreachable();
       const host = hostOf(url);
       return admit(url, host, isAddress(host) ? classifyAddress(host) : classifyName(host));
     },
-    async resolve(url, lookup) {
+    /** Looks the host up once, if its name allows that, and gives the only addresses that may be connected to. */
+    async resolve(url: URL, lookup: Lookup): Promise<{ addresses: string[]; access: Access }> {
       if (!passesLists(url)) throw unreachable();
       const addresses = await addressesOf(url, lookup);
       const hasPrivateName = classifyName(hostOf(url)) !== 'public';

@@ -1,10 +1,14 @@
+import { type IncomingMessage, request } from 'node:http';
 import { type ClientHttp2Stream, connect, constants } from 'node:http2';
 import type { Socket } from 'node:net';
 import type { Readable } from 'node:stream';
 import type { TLSSocket } from 'node:tls';
-import { Client, errors } from 'undici';
+import { MAX_HEADER_BYTES, withRepairs } from './lenient.js';
 
-export const MAX_HEADER_BYTES = 128 * 1024;
+const SWITCHING_PROTOCOLS = 101;
+const NOT_HEADER_TEXT = /[^\t\x20-\x7e\x80-\xff]/g;
+/** The site refused HTTP/2 and did not act on the request, so even a POST may be sent again. */
+export const WANTS_HTTP1 = 'HTTP_1_1_REQUIRED';
 /** HTTP/2's default of 64 KB makes a distant site stop and wait many times in one page. */
 const WINDOW_BYTES = 4 * 2 ** 20;
 
@@ -31,54 +35,55 @@ export interface Protocol {
   destroy(): void;
 }
 
-export const closedEarly = () => Object.assign(new Error('The connection closed early.'), { code: 'UND_ERR_SOCKET' });
+const closedEarly = (code = 'ECONNRESET') => Object.assign(new Error('The connection closed early.'), { code });
 
-/** A failure that a browser would not have: the head of the response is malformed, or the site refuses HTTP/2. */
-class NeedsLenience extends Error {
-  /** The site did not act on the request, so even a POST may be sent again. */
-  readonly wasRefused: boolean;
-
-  constructor(wasRefused: boolean, cause?: unknown) {
-    super('The response needs a lenient parser on HTTP/1.1.', { cause });
-    this.wasRefused = wasRefused;
-  }
-}
-
-/** undici reports a repeated length as a mismatch, and an unasked 100 Continue as a "bad response". */
-const isMalformedHead = ({ name, message }: Error) =>
-  name === 'ResponseContentLengthMismatchError' || message === 'bad response';
-
-export const isRepeatable = (method: string) => ['GET', 'HEAD', 'OPTIONS'].includes(method);
-
-/** Whether a request that failed for this cause should be sent again, to be read by the lenient parser. */
-export function deservesLenience(cause: unknown, method: string): boolean {
-  if (cause instanceof NeedsLenience && cause.wasRefused) return true;
-  return isRepeatable(method) && (cause instanceof NeedsLenience || cause instanceof errors.HTTPParserError);
-}
-
-function http1(socket: Socket, origin: string): Protocol {
-  const client: Client = new Client(origin, {
-    maxHeaderSize: MAX_HEADER_BYTES,
-    // The caller's deadline is the only clock.
-    headersTimeout: 0,
-    bodyTimeout: 0,
-    // Given a socket error here, undici would ask again without end, and nothing else in the process would run.
-    connect: (_options, done) =>
-      queueMicrotask(() => (socket.destroyed ? client.destroy(closedEarly(), () => {}) : done(null, socket))),
+/** As in browsers, a cookie with a control character is ignored. Elsewhere one becomes a space, so that it can be relayed. */
+function headersOf({ headersDistinct }: IncomingMessage): Reply['headers'] {
+  const entries = Object.entries(headersDistinct).map(([name, values = []]) => {
+    const kept = name === 'set-cookie' ? values.filter((value) => value.search(NOT_HEADER_TEXT) < 0) : values;
+    const texts = kept.map((value) => value.replace(NOT_HEADER_TEXT, ' '));
+    return [name, texts.length === 1 ? texts[0] : texts];
   });
+  return Object.fromEntries(entries);
+}
+
+/** Lenient, it reads what browsers put up with. Where a response ends may then be in doubt, so it serves one request. */
+function http1(socket: Socket, { host }: URL, isLenient: boolean): Protocol {
+  const stream = isLenient ? withRepairs(socket) : socket;
+  /** How much had arrived when the last response ended. More than that was never asked for. */
+  let endedAt: number | undefined;
   return {
-    async send(message) {
-      const {
-        statusCode: status,
-        headers,
-        body,
-      } = await client.request(message).catch((error: Error) => {
-        throw isMalformedHead(error) ? new NeedsLenience(false, error) : error;
-      });
-      return { status, headers, body: body.on('error', () => {}) };
-    },
-    isFree: () => client.stats.size === 0 && !socket.destroyed,
-    destroy: () => void client.destroy().catch(() => {}),
+    send: ({ method, path, headers, body }) =>
+      new Promise((resolve, reject) => {
+        if (socket.destroyed) throw closedEarly();
+        endedAt = undefined;
+        let answer: IncomingMessage | undefined;
+        const sent = request({
+          method,
+          path,
+          headers: { host, connection: isLenient ? 'close' : 'keep-alive', ...headers },
+          createConnection: () => stream,
+          insecureHTTPParser: isLenient,
+          maxHeaderSize: MAX_HEADER_BYTES,
+        });
+        // Node would drop the headers past a count in silence.
+        sent.maxHeadersCount = 0;
+        sent
+          .on('response', (response) => {
+            if (response.statusCode === SWITCHING_PROTOCOLS) return void sent.destroy();
+            answer = response.on('error', () => {});
+            resolve({ status: response.statusCode ?? 0, headers: headersOf(response), body: response });
+          })
+          // Else a body that ends with its connection would pass for whole after a reset.
+          .on('error', (error) => (answer && !answer.complete ? answer.destroy(error) : reject(error)))
+          .on('close', () => {
+            endedAt = socket.bytesRead;
+            reject(closedEarly());
+          })
+          .end(body);
+      }),
+    isFree: () => !isLenient && socket.writable && socket.bytesRead === endedAt,
+    destroy: () => stream.destroy(),
   };
 }
 
@@ -94,8 +99,7 @@ function failIfReset(stream: ClientHttp2Stream): void {
   };
 }
 
-/** Not undici's, which takes a reset stream for a whole body and encodes non-ASCII headers twice. */
-function http2(socket: Socket, origin: string): Protocol {
+function http2(socket: Socket, { origin }: URL): Protocol {
   const settings = { enablePush: false, initialWindowSize: WINDOW_BYTES };
   const session = connect(origin, { createConnection: () => socket, settings }).on('error', () => {});
   session.once('connect', () => session.destroyed || session.setLocalWindowSize(WINDOW_BYTES));
@@ -107,24 +111,18 @@ function http2(socket: Socket, origin: string): Protocol {
   return {
     send: ({ method, path, headers, body }) =>
       new Promise((resolve, reject) => {
-        const length = body && { 'content-length': body.length };
-        const stream = session.request(
-          { ':method': method, ':path': path, ...headers, ...length },
-          { endStream: !body },
-        );
+        const stream = session.request({ ':method': method, ':path': path, ...headers }, { endStream: !body });
         failIfReset(stream);
         if (body) stream.end(body);
-        session.ref();
         isBusy = true;
         const wantsHttp1 = () => [stream.rstCode, goAwayCode].includes(constants.NGHTTP2_HTTP_1_1_REQUIRED);
-        const fail = () => reject(wantsHttp1() ? new NeedsLenience(true) : closedEarly());
+        const fail = () => reject(closedEarly(wantsHttp1() ? WANTS_HTTP1 : undefined));
         stream.on('error', fail).once('close', fail);
         stream.once('response', ({ ':status': status = 0, ...rest }) =>
           resolve({ status, headers: rest, body: stream }),
         );
         stream.once('end', () => {
           isBusy = false;
-          session.unref();
         });
       }),
     isFree: () => !isBusy && !session.closed && !session.destroyed,
@@ -133,5 +131,5 @@ function http2(socket: Socket, origin: string): Protocol {
 }
 
 /** Speaks the version of HTTP that the TLS handshake agreed on. */
-export const protocolOn = (socket: Socket, origin: string): Protocol =>
-  ((socket as TLSSocket).alpnProtocol === 'h2' ? http2 : http1)(socket, origin);
+export const protocolOn = (socket: Socket, url: URL, isLenient: boolean): Protocol =>
+  (socket as TLSSocket).alpnProtocol === 'h2' ? http2(socket, url) : http1(socket, url, isLenient);

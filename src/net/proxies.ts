@@ -17,17 +17,14 @@ export interface ProxyServer {
 function parseProxy(variable: string, value: string | undefined): ProxyServer | undefined {
   if (!value) return undefined;
   const url = URL.parse(/^[a-z][a-z\d+.-]*:\/\//i.test(value) ? value : `http://${value}`);
+  const invalid = (problem: string) => new PagewellError('INVALID_SETTING', `${variable} is invalid: ${problem}.`);
   // A raw /, ? or # in a password ends the host early, and would turn the user name into it.
   if (!url || `${url.pathname}${url.search}${url.hash}`.includes('@')) {
-    throw new PagewellError(
-      'INVALID_SETTING',
-      `${variable} is invalid: expected http://host:port, with any user name and password percent-encoded.`,
-    );
+    throw invalid('expected http://host:port, with any user name and password percent-encoded');
   }
-  if (url.protocol !== 'http:' && url.protocol !== 'https:') {
-    throw new PagewellError(
-      'INVALID_SETTING',
-      `${variable} is invalid: only http and https proxies work, not SOCKS. PAGEWELL_${variable} can name another for Pagewell alone.`,
+  if (!/^https?:$/.test(url.protocol)) {
+    throw invalid(
+      `only http and https proxies work, not SOCKS. PAGEWELL_${variable} can name another for Pagewell alone`,
     );
   }
   const login = Buffer.from(`${percentDecode(url.username)}:${percentDecode(url.password)}`).toString('base64');
@@ -40,14 +37,13 @@ function parseProxy(variable: string, value: string | undefined): ProxyServer | 
 }
 
 /** Gives the proxy for a URL, or none for a direct connection. */
-export function createProxyChooser(settings: ReaderSettings): (url: URL) => ProxyServer | undefined {
+export function createProxyChooser(settings: ReaderSettings) {
   const http = parseProxy('HTTP_PROXY', settings.httpProxy);
   const https = parseProxy('HTTPS_PROXY', settings.httpsProxy);
-  if (settings.noProxy.includes('*')) return () => undefined;
   // NO_PROXY is shared with other programs, so an entry in one of their dialects is skipped, not refused.
   const direct = settings.noProxy.flatMap((entry) => parseHostRule(entry) ?? []).map(withSubdomains);
-  return (url) => {
-    if (covers(direct, hostOf(url), portOf(url))) return undefined;
+  return (url: URL): ProxyServer | undefined => {
+    if (settings.noProxy.includes('*') || covers(direct, hostOf(url), portOf(url))) return undefined;
     return url.protocol === 'https:' ? https : http;
   };
 }

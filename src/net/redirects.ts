@@ -1,36 +1,61 @@
 import { isUtf8 } from 'node:buffer';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { CookieJar } from 'tough-cookie';
-import { PagewellError } from '../failures/errors.js';
+import { abortError, PagewellError } from '../failures/errors.js';
 import { quote } from '../text/quote.js';
+import { hasTemporaryCause } from './connect.js';
 import { ACCEPT_ENCODING } from './decompress.js';
 import { withLogin } from './logins.js';
-import type { Retrier } from './retry.js';
 import type { NetworkRules } from './rules.js';
+import { StatusError } from './status.js';
 import type { Response, Transport } from './transport.js';
-import type { FetchOptions } from './types.js';
+import type { FetchError, FetchOptions } from './types.js';
 import { isWebUrl, resolveTarget, withoutFragment } from './url.js';
 
 const MAX_REDIRECTS = 10;
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
+const MAX_RETRIES = 2;
+const FIRST_BACKOFF_MS = 500;
+/** The share by which a wait varies, so that callers who failed together do not return together. */
+const JITTER = 0.25;
+const MAX_RETRY_AFTER_MS = 10_000;
+const TEMPORARY_STATUSES = new Set([429, 502, 503, 504]);
 
 /** What the requests of one fetch share. */
-export interface FetchContext {
+export interface FetchContext extends Pick<FetchOptions, 'claim'> {
   rules: NetworkRules;
   transport: Transport;
   signal: AbortSignal;
-  retry: Retrier;
-  claim?: FetchOptions['claim'];
+  /** How many retries have been made, and by when, in `performance.now()`, another must start. */
+  retries: { made: number; until: number };
+  /** Throws to refuse a hop. */
+  checkHop?(url: URL): Promise<void>;
 }
 
-export interface HopHandler<T> {
-  /** Runs before each hop. Gives the hop's own headers, or throws to refuse it. */
-  prepare(url: URL): Promise<Record<string, string>>;
+interface HopHandler<T> {
+  headersFor(url: URL): Record<string, string>;
   /** Reads an answer that is not a redirect. A URL is one more hop. */
   read(response: Response): Promise<T | URL>;
   /** Sees every answer first. */
   onResponse?(response: Response): void;
   /** Sees each answer that leads on. The target still has its fragment. */
   onRedirect?(response: Response, target: URL): void;
+}
+
+/** Repeats an attempt that fails for a passing reason. */
+async function withRetries<T>(context: FetchContext, attempt: () => Promise<T>): Promise<T> {
+  const { signal, retries } = context;
+  try {
+    return await attempt();
+  } catch (error) {
+    const { status = 0, retryAfterMs } = error as FetchError;
+    const isTemporary = error instanceof StatusError ? TEMPORARY_STATUSES.has(status) : hasTemporaryCause(error);
+    const wait = retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** retries.made * (1 + JITTER * (2 * Math.random() - 1));
+    const isInTime = wait <= MAX_RETRY_AFTER_MS && performance.now() + wait < retries.until;
+    if (!isTemporary || !isInTime || retries.made++ >= MAX_RETRIES) throw error;
+    await sleep(wait, undefined, { signal }).catch(() => Promise.reject(abortError(signal)));
+    return withRetries(context, attempt);
+  }
 }
 
 const refused = (message: string) => new PagewellError('REDIRECT_ERROR', message);
@@ -63,11 +88,8 @@ export function checkRedirect(rules: NetworkRules, from: URL, to: URL): void {
 }
 
 /** GETs a URL and those that it leads to. Cookies last for this chain alone. */
-export async function followRedirects<T>(
-  { rules, transport, signal, retry, claim }: FetchContext,
-  start: URL,
-  handler: HopHandler<T>,
-): Promise<T> {
+export async function followRedirects<T>(context: FetchContext, start: URL, handler: HopHandler<T>): Promise<T> {
+  const { rules, transport, signal, claim } = context;
   let jar: CookieJar | undefined;
 
   async function keepCookies({ headers, url }: Response): Promise<void> {
@@ -77,10 +99,10 @@ export async function followRedirects<T>(
     }
   }
 
-  async function hop(url: URL, own: Record<string, string>): Promise<T | URL> {
+  async function hop(url: URL): Promise<T | URL> {
     const cookie = await jar?.getCookieString(url.href);
     const common = { 'user-agent': rules.userAgent, 'accept-encoding': ACCEPT_ENCODING };
-    const headers = withLogin(rules.logins, url, { ...common, ...own, ...(cookie && { cookie }) });
+    const headers = withLogin(rules.logins, url, { ...common, ...handler.headersFor(url), ...(cookie && { cookie }) });
     return transport.exchange({ url, headers, signal, claim }, async (response) => {
       handler.onResponse?.(response);
       const result = redirectOf(response) ?? (await handler.read(response));
@@ -93,8 +115,8 @@ export async function followRedirects<T>(
 
   let url = start;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-    const own = await handler.prepare(url);
-    const result = await retry(() => hop(url, own));
+    await context.checkHop?.(url);
+    const result = await withRetries(context, () => hop(url));
     if (!(result instanceof URL)) return result;
     checkRedirect(rules, url, result);
     url = result;

@@ -1,25 +1,20 @@
-import type { ReaderSettings } from '../settings/reader.js';
-import { type Logins, loadLogins } from './logins.js';
-import { type AddressPolicy, createPolicy } from './policy.js';
-import { createProxyChooser, type ProxyServer } from './proxies.js';
+import { DEFAULT_USER_AGENT, type ReaderSettings } from '../settings/reader.js';
+import { loadLogins } from './logins.js';
+import { createPolicy } from './policy.js';
+import { createProxyChooser } from './proxies.js';
 import type { NetworkMode } from './types.js';
-import { userAgentOf } from './user-agent.js';
 
 /** The network settings, parsed and checked. The fetcher and the browser's guard both obey them. */
-export interface NetworkRules {
-  settings: ReaderSettings;
-  userAgent: string;
-  policy: AddressPolicy;
-  logins: Logins;
-  proxyFor(url: URL): ProxyServer | undefined;
-}
-
-export function createRules(settings: ReaderSettings, mode: NetworkMode): NetworkRules {
+export function createRules(settings: ReaderSettings, mode: NetworkMode) {
+  const { userAgent, contact } = settings;
   return {
     settings,
-    userAgent: userAgentOf(settings),
+    // The default name takes the contact address. One that the user wrote goes out as it is.
+    userAgent: contact && userAgent === DEFAULT_USER_AGENT ? `${userAgent.slice(0, -1)}; ${contact})` : userAgent,
     policy: createPolicy(settings, mode),
     logins: loadLogins(settings.fetchHeadersFile),
     proxyFor: createProxyChooser(settings),
   };
 }
+
+export type NetworkRules = ReturnType<typeof createRules>;

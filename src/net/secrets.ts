@@ -70,5 +70,3 @@ export function createSecrets({ logins, proxyFor }: NetworkRules) {
     },
   };
 }
-
-export type Secrets = ReturnType<typeof createSecrets>;

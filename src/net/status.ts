@@ -4,7 +4,6 @@ import { counted } from '../text/counted.js';
 import { quote } from '../text/quote.js';
 import { header, type Response } from './transport.js';
 
-const TEMPORARY_STATUSES = new Set([429, 502, 503, 504]);
 const YEAR_MS = 365 * 86_400_000;
 const UNITS = [
   ['day', 86_400],
@@ -42,7 +41,6 @@ function adviceFor(status: number): string {
 
 /** An answer that is neither the page nor a redirect. */
 export class StatusError extends PagewellError {
-  readonly temporary: boolean;
   readonly retryAfterMs: number | undefined;
 
   constructor(response: Response, remedy = adviceFor(response.status)) {
@@ -61,7 +59,6 @@ export class StatusError extends PagewellError {
     super('HTTP_STATUS', `${source} answered ${answer}${isRateLimit ? ': its rate limit is spent' : ''}. ${advice}`, {
       status,
     });
-    this.temporary = TEMPORARY_STATUSES.has(status);
     this.retryAfterMs = wait;
   }
 }

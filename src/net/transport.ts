@@ -1,18 +1,16 @@
 import { finished } from 'node:stream/promises';
-import { abortError, type PagewellError } from '../failures/errors.js';
+import { LRUCache } from 'lru-cache';
+import { abortError } from '../failures/errors.js';
 import { untilAborted } from '../scheduling/deadline.js';
-import type { Claim } from '../scheduling/scheduler.js';
-import { type Connection, connect, refusedByProxy } from './connect.js';
-import { connectionFailure, hasTemporaryCause } from './failures.js';
-import { createHostLimit } from './host-limit.js';
-import { lenientHttp1 } from './lenient.js';
-import type { Access } from './policy.js';
-import { deservesLenience, isRepeatable, type Protocol, protocolOn, type Reply } from './protocols.js';
+import { type Claim, createScheduler, type Scheduler } from '../scheduling/scheduler.js';
+import { type Connection, codeOf, connect, connectionFailure, hasTemporaryCause, refusedByProxy } from './connect.js';
+import { type Protocol, protocolOn, type Reply, WANTS_HTTP1 } from './protocols.js';
 import type { NetworkRules } from './rules.js';
 
+const MAX_REQUESTS_PER_HOST = 6;
 const DRAIN_MS = 25;
-const IDLE_MS = 15_000;
-const MAX_IDLE_CONNECTIONS = 64;
+const IDLE_CONNECTIONS = { max: 64, ttl: 15_000, ttlAutopurge: true };
+const REPEATABLE_METHODS = ['GET', 'HEAD', 'OPTIONS'];
 
 interface Request {
   url: URL;
@@ -24,29 +22,18 @@ interface Request {
   claim?: Omit<Claim, 'signal'>;
 }
 
-export interface Response extends Reply {
+export interface Response extends Reply, Omit<Connection, 'socket'> {
   url: URL;
-  access: Access;
-  /** It came from this machine, and through no proxy. */
-  isLoopback: boolean;
   /** The `host:port` of a proxy that forwarded the request, and so may have written the answer. */
   forwardedBy?: string;
 }
 
-export interface Transport {
-  /**
-   * One request, sent again only if a kept connection had closed or the answer needs a lenient parser. What `read`
-   * leaves of the body is discarded.
-   */
-  exchange<T>(request: Request, read: (response: Response) => Promise<T>): Promise<T>;
-  close(): Promise<void>;
-}
+type Read<T> = (response: Response) => Promise<T>;
 
 /** One socket, serving one request at a time, so that cancelling a request can always close it. */
 interface HttpConnection extends Connection {
   origin: string;
   protocol: Protocol;
-  idleTimer?: NodeJS.Timeout;
 }
 
 /** A header's value; of repeated ones, all joined. */
@@ -55,52 +42,35 @@ export function header(response: Response, name: string): string | undefined {
   return Array.isArray(value) ? value.join(', ') : value;
 }
 
-export function createTransport(rules: NetworkRules): Transport {
-  const limit = createHostLimit();
-  const idle = new Set<HttpConnection>();
-  const busy = new Set<HttpConnection>();
+export function createTransport(rules: NetworkRules) {
+  /** Each port counts as a host, since local servers differ only in that. */
+  const hosts = new Map<string, Scheduler>();
+  const opened = new Set<HttpConnection>();
+  const idle = new LRUCache<HttpConnection, true>({
+    ...IDLE_CONNECTIONS,
+    dispose: (_, connection, reason) => reason === 'delete' || drop(connection),
+  });
 
   function drop(connection: HttpConnection): void {
-    clearTimeout(connection.idleTimer);
-    idle.delete(connection);
+    opened.delete(connection);
     connection.protocol.destroy();
     connection.socket.destroy();
   }
 
-  function takeIdle(url: URL): HttpConnection | undefined {
-    for (const connection of idle) {
-      if (connection.origin !== url.origin || !connection.protocol.isFree()) continue;
-      clearTimeout(connection.idleTimer);
-      idle.delete(connection);
-      return connection;
-    }
-    return undefined;
+  async function open({ url, signal }: Request, isLenient = false): Promise<HttpConnection> {
+    const peer = await connect(rules, url, isLenient ? 'HTTP/1.1 requests' : 'requests', signal);
+    const connection = { ...peer, origin: url.origin, protocol: protocolOn(peer.socket, url, isLenient) };
+    opened.add(connection);
+    return connection;
   }
 
-  async function open(url: URL, signal: AbortSignal): Promise<HttpConnection> {
-    const opened = await connect(rules, url, 'requests', signal);
-    return { ...opened, origin: url.origin, protocol: protocolOn(opened.socket, url.origin) };
-  }
-
-  async function openLenient(url: URL, signal: AbortSignal): Promise<HttpConnection> {
-    const opened = await connect(rules, url, 'HTTP/1.1 requests', signal);
-    return { ...opened, origin: url.origin, protocol: lenientHttp1(opened.socket, url.origin) };
-  }
-
-  function keep(connection: HttpConnection): void {
-    const [oldest] = idle;
-    if (oldest && idle.size >= MAX_IDLE_CONNECTIONS) drop(oldest);
-    connection.idleTimer = setTimeout(drop, IDLE_MS, connection).unref();
-    idle.add(connection);
-  }
-
-  async function send(connection: HttpConnection, { url, headers, method = 'GET', body }: Request): Promise<Response> {
+  async function send({ protocol, access, isLoopback }: HttpConnection, request: Request): Promise<Response> {
+    const { url, headers, method = 'GET', body } = request;
     const proxy = url.protocol === 'http:' ? rules.proxyFor(url) : undefined;
-    const { access, isLoopback } = connection;
-    const reply = await connection.protocol.send({
+    const reply = await protocol.send({
       method,
       path: `${proxy ? url.origin : ''}${url.pathname}${url.search}`,
-      headers: { ...headers, ...proxy?.headers },
+      headers: { ...headers, ...proxy?.headers, ...(body && { 'content-length': String(body.length) }) },
       body,
     });
     const response = { ...reply, url, access, isLoopback, forwardedBy: proxy?.label };
@@ -108,71 +78,73 @@ export function createTransport(rules: NetworkRules): Transport {
     return response;
   }
 
-  async function exchange<T>(request: Request, read: (response: Response) => Promise<T>): Promise<T> {
-    const { url, signal, method = 'GET' } = request;
-    try {
-      return await exchangeStrictly(request, read);
-    } catch (error) {
-      if (!deservesLenience((error as Error).cause, method)) throw error;
-      return exchangeOn(await openLenient(url, signal), request, read);
-    }
-  }
-
-  /** A site may close a kept connection just as it is used again. That is no failure of the site's. */
-  async function exchangeStrictly<T>(request: Request, read: (response: Response) => Promise<T>): Promise<T> {
-    const { url, signal, method = 'GET' } = request;
-    const kept = takeIdle(url);
-    const exchangeAfresh = async () => exchangeOn(await open(url, signal), request, read);
-    if (!kept) return exchangeAfresh();
-    let wasAnswered = false;
-    try {
-      return await exchangeOn(kept, request, (response) => {
-        wasAnswered = true;
-        return read(response);
-      });
-    } catch (error) {
-      const wasStale = !wasAnswered && hasTemporaryCause(error as PagewellError);
-      if (wasStale && isRepeatable(method)) return exchangeAfresh();
-      throw error;
-    }
-  }
-
-  async function exchangeOn<T>(
-    connection: HttpConnection,
-    request: Request,
-    read: (response: Response) => Promise<T>,
-  ): Promise<T> {
+  async function exchangeOn<T>(connection: HttpConnection, request: Request, read: Read<T>): Promise<T> {
     const { url, signal } = request;
-    busy.add(connection);
+    const { protocol, socket } = connection;
+    idle.delete(connection);
+    socket.ref();
     try {
       const response = await untilAborted(send(connection, request), signal);
-      try {
-        return await untilAborted(read(response), signal);
-      } finally {
+      return await untilAborted(read(response), signal).finally(async () => {
+        if (protocol.isFree() || response.body.destroyed || signal.aborted) return;
         // The body of a redirect or an error is short, and passing over it saves a new connection.
-        if (!connection.protocol.isFree() && !response.body.destroyed && !signal.aborted) {
-          await finished(response.body.resume(), { writable: false, signal: AbortSignal.timeout(DRAIN_MS) }).catch(
-            () => {},
-          );
-        }
-      }
+        const options = { writable: false, signal: AbortSignal.timeout(DRAIN_MS) };
+        await finished(response.body.resume(), options).catch(() => {});
+      });
     } catch (error) {
       throw signal.aborted ? abortError(signal) : connectionFailure(error, url);
     } finally {
-      if (busy.delete(connection) && !signal.aborted && connection.protocol.isFree()) keep(connection);
+      socket.unref();
+      if (!signal.aborted && protocol.isFree()) idle.set(connection, true);
       else drop(connection);
     }
   }
 
+  async function exchange<T>(request: Request, read: Read<T>, mayReuse = true): Promise<T> {
+    const candidates = mayReuse ? [...idle.keys()] : [];
+    const kept = candidates.find(({ origin, protocol }) => origin === request.url.origin && protocol.isFree());
+    let wasAnswered = false;
+    try {
+      return await exchangeOn(kept ?? (await open(request)), request, (response) => {
+        wasAnswered = true;
+        return read(response);
+      });
+    } catch (error) {
+      const code = codeOf((error as Error).cause);
+      const isRepeatable = REPEATABLE_METHODS.includes(request.method ?? 'GET');
+      const isMalformed = code.startsWith('HPE_') && code !== 'HPE_HEADER_OVERFLOW';
+      if (code === WANTS_HTTP1 || (isRepeatable && isMalformed)) {
+        return exchangeOn(await open(request, true), request, read);
+      }
+      // A site may close a kept connection just as it is used again. That is no failure of the site's.
+      if (isRepeatable && kept && !wasAnswered && hasTemporaryCause(error)) return exchange(request, read, false);
+      throw error;
+    }
+  }
+
   return {
-    exchange: (request, read) =>
-      limit(request.url, { group: '', ...request.claim, signal: request.signal }, () => exchange(request, read)),
+    /**
+     * One request, once its host has a free place. It is sent again only if a kept connection had closed or the answer
+     * needs a lenient parser. What `read` leaves of the body is discarded.
+     */
+    async exchange<T>(request: Request, read: Read<T>): Promise<T> {
+      const { url, claim, signal } = request;
+      const scheduler = hosts.get(url.host) ?? createScheduler({ places: MAX_REQUESTS_PER_HOST });
+      hosts.set(url.host, scheduler);
+      try {
+        return await scheduler.run({ group: '', ...claim, signal }, () => exchange(request, read));
+      } finally {
+        if (scheduler.groupCount() === 0 && hosts.get(url.host) === scheduler) hosts.delete(url.host);
+      }
+    },
     async close() {
-      for (const connection of [...idle, ...busy]) drop(connection);
-      busy.clear();
+      idle.clear();
+      for (const connection of opened) drop(connection);
     },
   };
 }
+
+export type Transport = ReturnType<typeof createTransport>;
 
 /** A forwarding proxy's own errors look like the site's, unless it marks them (RFC 9209, or Squid's header). */
 function isFromProxy(response: Response): boolean {

@@ -1,6 +1,6 @@
 import type { PagewellError } from '../failures/errors.js';
 import type { Claim } from '../scheduling/scheduler.js';
-import type { RobotsRules } from './robots-rules.js';
+import type { createFetcher } from './fetcher.js';
 
 /** How the mode in use changes the address policy, beyond the settings. */
 export interface NetworkMode {
@@ -35,8 +35,7 @@ export interface FetchOptions {
   beforeRedirect?: (target: URL) => Promise<void>;
 }
 
-export type RequestOptions = Pick<FetchOptions, 'signal' | 'timeoutMs' | 'claim'>;
-export type RobotsOptions = RequestOptions & { refresh?: boolean };
+export type RequestOptions = Pick<FetchOptions, 'signal' | 'timeoutMs' | 'claim' | 'retries'>;
 
 export interface Fetched extends Validators {
   finalUrl: string;
@@ -71,17 +70,4 @@ export interface RawReply extends Pick<Fetched, 'bytes' | 'contentType'> {
   warnings: string[];
 }
 
-export interface Fetcher {
-  /** Resolves only for a whole, successful response; rejects with a FetchError. */
-  fetch(url: string, options: FetchOptions): Promise<Fetched>;
-  /** Resolves for any status, and tries nothing twice. */
-  fetchRaw(url: string, options: RequestOptions): Promise<RawReply>;
-  /** What the robots.txt of a URL's origin asks. Rejects if the file exists but fails to load. */
-  robotsOf(url: string, options: RobotsOptions): Promise<RobotsRules>;
-  /** Whether the lists of allowed and blocked hosts let a URL through. It may still be refused as private. */
-  passesHostLists(url: string): boolean;
-  /** Whether the headers file has an entry for a URL's origin. */
-  sendsLogin(url: string): boolean;
-  /** Cancels running fetches and closes every socket. */
-  close(): Promise<void>;
-}
+export type Fetcher = ReturnType<typeof createFetcher>;

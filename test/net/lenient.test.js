@@ -122,7 +122,33 @@ describe('responses that browsers put up with', () => {
   });
 });
 
+it('keeps a connection, but not one that has brought more than was asked for', async () => {
+  const { url, sockets } = await rawOrigin(withHeaders(LENGTH));
+  const reader = openReader();
+  for (const path of ['a', 'b']) await reader.read(url + path);
+  expect(sockets).toHaveLength(1);
+  sockets[0].write(OK);
+  // Another read gives the bytes time to arrive.
+  await reader.read((await rawOrigin(withHeaders(LENGTH))).url);
+  await reader.read(`${url}c`);
+  expect(sockets).toHaveLength(2);
+});
+
+it('sees a header after thousands of others', async () => {
+  const { url } = await rawOrigin(withHeaders(`${'A: b\r\n'.repeat(2500)}CF-Mitigated: challenge\r\n${LENGTH}`));
+  expect((await failureOf(openReader().read(url))).code).toBe('BOT_CHALLENGE');
+});
+
 describe('what stays an error', () => {
+  it('a body of no stated length that ends in a reset', async () => {
+    // The reader runs in this process, and has read the body by then.
+    const afterPoll = (callback) => setImmediate(setImmediate, callback);
+    const { url } = await rawOrigin(
+      (socket) => void socket.write(withHeaders(''), () => afterPoll(() => socket.resetAndDestroy())),
+    );
+    expect((await failureOf(openReader().read(url))).code).toBe('NETWORK_ERROR');
+  });
+
   it.each([
     ['conflicting lengths', withHeaders(`${LENGTH}Content-Length: 20\r\n`), /conflicting/],
     ['conflicting lengths in a list', withHeaders(`Content-Length: 20, ${PAGE.length}\r\n`), /conflicting/],
@@ -130,6 +156,7 @@ describe('what stays an error', () => {
     ['a cut body', withHeaders(LENGTH + LENGTH, PAGE.slice(0, -5)), /reset|closed/],
     ['cut chunks', withHeaders(`A: \x01\r\n${CHUNKED}`, CHUNKS.slice(0, -5)), /reset|closed/],
     ['endless headers', withHeaders(`A: \x01\r\n${'B: c\r\n'.repeat(99_000)}`), /headers are too large/],
+    ['an unasked switch of protocols', 'HTTP/1.1 101 Switching Protocols\r\n\r\n', /closed/],
     ['another protocol', 'SSH-2.0-OpenSSH\r\n\r\n', /not HTTP/],
   ])('%s', async (_what, reply, message) => {
     const { url } = await rawOrigin((socket) => socket.end(reply));
