@@ -1,10 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import type { Picture } from '../document/types.js';
-import { PagewellError } from '../failures/errors.js';
-import { fileError } from '../failures/file-error.js';
 import { slugOf } from '../reader/saved/slug.js';
 import { variantOf } from '../reader/variant.js';
+import { cannotWrite } from './files.js';
+import { usageError } from './terminal.js';
 
 export const extensionOf = ({ mediaType }: Pick<Picture, 'mediaType'>) =>
   `.${mediaType.replace('image/', '').replace('jpeg', 'jpg')}`;
@@ -22,12 +22,12 @@ function pathOf(picture: Picture, number: number | undefined, url: string, outpu
 
 /** Gives the pictures with each one's `path` in place of its bytes. */
 export function writePictures(pictures: Picture[], url: string, output: string | undefined) {
-  if (output === '-') throw new PagewellError('INVALID_ARGUMENT', 'An image goes to a file. Name one with -o.');
+  if (output === '-') throw usageError('An image goes to a file. Name one with -o.');
   return Promise.all(
     pictures.map(async (picture, index) => {
       const path = pathOf(picture, pictures.length > 1 ? index + 1 : undefined, url, output);
       const { bytes, ...facts } = picture;
-      await writeFile(path, bytes).catch((cause: unknown) => Promise.reject(fileError('write', path, cause)));
+      await writeFile(path, bytes).catch(cannotWrite(path));
       return { ...facts, path };
     }),
   );

@@ -1,33 +1,29 @@
-import { writeFile } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
-import { fileError } from '../failures/file-error.js';
 import { normalizeUrl } from '../net/url.js';
 import { parseArguments, readArguments, withDefaults } from '../reader/arguments.js';
 import { LOCAL_OWNER } from '../reader/call.js';
-import type { Environment } from '../settings/load.js';
+import { emit, localPathOf, readLocal } from './files.js';
 import type { Flags } from './flags.js';
-import { localPathOf, readLocal } from './local-input.js';
 import { writePictures } from './pictures.js';
-import { print, printNote, toJson } from './terminal.js';
+import { printNote, printWarnings, toJson } from './terminal.js';
 import { withService } from './with-service.js';
 
 /** Prints one page, file or stdin as Markdown or JSON. */
-export async function runRead(target: string, flags: Flags, env: Environment): Promise<void> {
+export async function runRead(target: string, flags: Flags): Promise<void> {
   const { json, output, baseUrl, explain, ...readFlags } = flags;
   const path = localPathOf(target);
   const base = baseUrl === undefined ? undefined : normalizeUrl(baseUrl);
   const call = { owner: LOCAL_OWNER };
 
-  await withService(env, {}, async (service) => {
+  await withService(undefined, async (service) => {
     const { settings } = service;
     const args = parseArguments(withDefaults(readArguments, settings), { ...readFlags, url: target });
     if (!explain) service.warm();
     const body = path === undefined ? undefined : { bytes: await readLocal(path, settings.maxBodyMb), path };
     if (explain) {
       const page = body ? { ...body, finalUrl: base?.href } : await service.fetch(normalizeUrl(target).href);
-      const explaining = await import('./explain.js');
-      const blocks = await explaining.explain(page, page.finalUrl, args.exclude, settings);
-      return emit(json ? toJson(blocks) : explaining.explanationTable(blocks), output);
+      const { runExplain } = await import('./explain.js');
+      return emit(await runExplain(page, args.exclude, settings, json), output);
     }
     const location = base ?? (path === '-' ? new URL('stdin:') : pathToFileURL(path ?? ''));
     const result = body
@@ -40,17 +36,10 @@ export async function runRead(target: string, flags: Flags, env: Environment): P
     await emit(text, pictures?.length ? undefined : output);
     if (json) return;
     if (result.route) printNote(`read through ${result.route}`);
-    for (const warning of result.warnings) printNote(`warning: ${warning}`);
+    printWarnings(result.warnings);
     if (result.nextPageUrl) printNote(`continues at ${result.nextPageUrl}`);
     if (result.nextStartIndex !== undefined) {
       printNote(`truncated: continue with --start-index ${result.nextStartIndex} --content-hash ${result.contentHash}`);
     }
-  });
-}
-
-export async function emit(text: string, output: string | undefined): Promise<void> {
-  if (output === undefined || output === '-') return print(text);
-  await writeFile(output, text).catch((cause: unknown) => {
-    throw fileError('write', output, cause);
   });
 }

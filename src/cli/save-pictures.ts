@@ -1,13 +1,11 @@
 // --save-pictures: a document's pictures as files in a folder beside it, linked from its Markdown.
 import { mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
-import { type Body, formatOf } from '../convert/format.js';
+import { dirname, join } from 'node:path';
+import { formatOf } from '../convert/format.js';
 import { withImageTargets } from '../convert/markdown-links.js';
 import type { Picture } from '../document/types.js';
 import { PagewellError } from '../failures/errors.js';
-import { fileError } from '../failures/file-error.js';
 import { formatAddress } from '../markdown/addresses.js';
-import { loadLogins } from '../net/logins.js';
 import { isWebUrl } from '../net/url.js';
 import { LOCAL_OWNER } from '../reader/call.js';
 import { writeAtomically } from '../reader/saved/atomic-write.js';
@@ -15,6 +13,7 @@ import type { ReaderService } from '../reader/service.js';
 import type { Snapshot } from '../reader/snapshot.js';
 import { variantOf } from '../reader/variant.js';
 import { quote } from '../text/quote.js';
+import { cannotWrite } from './files.js';
 import { extensionOf } from './pictures.js';
 
 const MAX_PICTURES = 1000;
@@ -22,6 +21,8 @@ const MAX_PICTURES = 1000;
 const PICTURES_AT_ONCE = 100;
 const TIME_PER_PICTURE_MS = 10_000;
 const CALL = { owner: LOCAL_OWNER };
+
+type Image = Pick<Picture, 'bytes' | 'mediaType'>;
 
 /** Puts a link before each mark, or in place of one that has only a name. */
 function withLinkedMarks(markdown: string, files: Map<string, string>): string {
@@ -40,24 +41,19 @@ function withLinkedMarks(markdown: string, files: Map<string, string>): string {
 /** Gives what is to be saved under `slug`. A picture that fails is left as it was, with a warning. */
 export function createPictureSaver(service: ReaderService, folder: string) {
   const { settings, backends } = service;
-  const logins = loadLogins(settings.fetchHeadersFile);
 
-  async function download(url: URL, page: URL): Promise<Body> {
+  async function imageAt(url: URL, page: URL): Promise<Image> {
     // A stranger's page must not be able to make requests under the user's logins.
     const beforeRedirect = async ({ origin }: URL) => {
-      if (origin === page.origin || !logins.has(origin)) return;
+      if (origin === page.origin || !backends.fetcher.sendsLogin(origin)) return;
       throw new PagewellError('BLOCKED_ADDRESS', 'It is on another site, to which a login would be sent.');
     };
     await beforeRedirect(url);
     const options = { timeoutMs: settings.fetchTimeoutMs, prefer: 'html', accept: '*/*', beforeRedirect } as const;
     const { bytes, contentType } = await backends.fetcher.fetch(url.href, options);
-    return { bytes, contentType, path: url.pathname };
-  }
-
-  async function imageAt(url: URL, page: URL): Promise<Pick<Picture, 'bytes' | 'mediaType'>> {
-    const body = await download(url, page);
+    const body = { bytes, contentType, path: url.pathname };
     const { kind } = formatOf(body);
-    if (kind === 'svg') return { bytes: body.bytes, mediaType: 'image/svg' };
+    if (kind === 'svg') return { bytes, mediaType: 'image/svg' };
     const request = { ...variantOf({}), url: url.href, refresh: false };
     const read = kind === 'image' ? await service.readBytes(body, url, undefined, request, CALL) : undefined;
     if (!read?.pictures?.[0]) throw new PagewellError('UNSUPPORTED_TYPE', 'It is not an image.');
@@ -74,14 +70,12 @@ export function createPictureSaver(service: ReaderService, folder: string) {
       warnings.push(`${what} not saved. ${error.message}`);
     };
 
-    async function save(key: string, name: string, picture: Pick<Picture, 'bytes' | 'mediaType'>) {
+    async function save(key: string, name: string, picture: Image) {
       const file = `${slug}.pictures/${name.replace(' ', '-')}${extensionOf(picture)}`;
-      try {
-        await mkdir(join(folder, file, '..'), { recursive: true, mode: 0o700 });
-        await writeAtomically(join(folder, file), picture.bytes);
-      } catch (cause) {
-        throw fileError('write', join(folder, file), cause);
-      }
+      const path = join(folder, file);
+      await mkdir(dirname(path), { recursive: true, mode: 0o700 })
+        .then(() => writeAtomically(path, picture.bytes))
+        .catch(cannotWrite(path));
       files.set(key, formatAddress(file));
     }
 

@@ -1,10 +1,10 @@
 import { SITE_DESCRIPTION } from '../mcp/tools/fetch-site.js';
 import { URL_DESCRIPTION } from '../mcp/tools/fetch-url.js';
-import { readFlags } from './flags.js';
+import { READ_FLAGS } from './flags.js';
 
 /** A skill file in the Agent Skills format, from the tools' own descriptions. `command` starts Pagewell in a shell. */
 export function skillOf(command: string): string {
-  const flags = readFlags().flatMap(({ hidden, flags, description }) =>
+  const flags = READ_FLAGS.flatMap(({ hidden, flags, description }) =>
     hidden ? [] : `- \`${flags}\`: ${description}`,
   );
   return `---

@@ -1,22 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { Hono, type MiddlewareHandler } from 'hono';
-import type { Logger } from '../failures/log.js';
-import { authenticate } from './auth/authenticate.js';
-import { discoveryRoutes } from './auth/discovery.js';
-import { clientAddressOf } from './client-address.js';
-import type { Engine } from './engine.js';
-import { type HttpEnv, whenOver } from './exchange.js';
-import { guardHosts } from './hosts.js';
+import { cors } from 'hono/cors';
+import { isAddress } from '../net/addresses.js';
+import { hostNameIn } from '../settings/http.js';
+import { quote } from '../text/quote.js';
+import { authenticate, discoveryRoutes } from './authenticate.js';
+import type { Engine, Settings } from './engine.js';
+import { answerFailure, type HttpEnv, Refusal, whenOver } from './exchange.js';
+import { isEveryInterface, isLoopback, socketHostIn } from './exposure.js';
+import { clientAddressOf, paceRequests } from './limits.js';
 import type { Listener } from './listener.js';
 import { createMcpRoute } from './mcp.js';
 import { monitoringRoutes } from './monitoring.js';
 import { pageRoutes } from './page.js';
-import { createRateLimits } from './rate-limits.js';
-import { readFileRoute, readRoute } from './read.js';
-import { answerFailure, Refusal } from './refusals.js';
-import { paceRequests } from './request-pacing.js';
-import { siteRoute } from './site.js';
-import type { Settings } from './state.js';
+import { READ_HEADERS, readRoutes } from './read.js';
 
 const API_METHODS: Record<string, string> = {
   '/mcp': 'GET, POST, DELETE',
@@ -26,12 +23,15 @@ const API_METHODS: Record<string, string> = {
   '/health': 'GET',
   '/metrics': 'GET',
 };
+/** Load balancers and Prometheus call these by a replica's own address. DNS rebinding needs a name. */
+const PROBED_PATHS = ['/health', '/metrics'];
+const PREFLIGHT_CACHE_S = 600;
 const REQUEST_ID = /^[\w.:=-]{1,128}$/;
 /** What nginx logs for a client that left before its answer. */
 const CLIENT_CLOSED = 499;
 
 /** Gives a request its id and its logger, and records how it ended. The query is left out, as it can hold a token. */
-function observe({ serverTrustProxy }: Settings, { metrics }: Engine, log: Logger): MiddlewareHandler<HttpEnv> {
+function observe({ settings, metrics, log }: Engine): MiddlewareHandler<HttpEnv> {
   return (c, next) => {
     const started = performance.now();
     const { incoming, outgoing } = c.env;
@@ -39,7 +39,7 @@ function observe({ serverTrustProxy }: Settings, { metrics }: Engine, log: Logge
     const givenId = c.req.header('x-request-id') ?? '';
     const requestId = REQUEST_ID.test(givenId) ? givenId : randomUUID();
     c.set('log', log.child({ requestId }));
-    c.set('address', clientAddressOf(incoming, serverTrustProxy));
+    c.set('address', clientAddressOf(incoming, settings.serverTrustProxy));
     outgoing.setHeader('X-Request-Id', requestId).setHeader('X-Content-Type-Options', 'nosniff');
     const route = path in API_METHODS ? path : 'other';
     if (route !== 'other') outgoing.setHeader('Cache-Control', 'no-store');
@@ -55,46 +55,59 @@ function observe({ serverTrustProxy }: Settings, { metrics }: Engine, log: Logge
   };
 }
 
-/** Every route, behind the checks that it needs. */
-export function createApp(settings: Settings, engine: Engine, listener: Listener, log: Logger) {
-  const { origin, pathname } = new URL(settings.publicUrl ?? listener.url);
-  const baseUrl = origin + pathname.replace(/(?:\/mcp)?\/?$/, '');
-  const limits = createRateLimits(engine.state.limiter);
-  const requireCaller = authenticate(settings, baseUrl, limits);
-  const paced = paceRequests(listener.server);
-  const counted: MiddlewareHandler<HttpEnv> = async (c, next) => {
-    await limits.countRequests(c.var.owner);
+/** Refuses too many headers, and a `Host` or `Origin` that is not ours. */
+function checkHeaders({ host, publicUrl, allowedHosts, serverMaxHeadersCount }: Settings): MiddlewareHandler<HttpEnv> {
+  const entries = [...allowedHosts, ...(publicUrl ? [publicUrl] : []), ...(isEveryInterface(host) ? [] : [host])];
+  const names = new Set(entries.map(hostNameIn));
+  const isAllowed = (entry: string) => names.has(hostNameIn(entry)) || isLoopback(entry);
+  const forbidden = (header: string, value: string) =>
+    new Refusal('FORBIDDEN', `The ${header} ${quote(value)} is not allowed. The operator can add it to ALLOWED_HOSTS.`);
+
+  return (c, next) => {
+    if (serverMaxHeadersCount && c.env.incoming.rawHeaders.length / 2 > serverMaxHeadersCount) {
+      throw new Refusal('TOO_LARGE', `The request has more than ${serverMaxHeadersCount} headers.`, { status: 431 });
+    }
+    const { host: requested = '', origin } = c.env.incoming.headers;
+    const isProbe = PROBED_PATHS.includes(c.req.path) && isAddress(socketHostIn(requested));
+    if (!isProbe && !isAllowed(requested)) throw forbidden('Host', requested);
+    if (origin !== undefined && !(origin.includes('://') && isAllowed(origin))) throw forbidden('Origin', origin);
     return next();
   };
-  const mcp = createMcpRoute({ settings, engine, limits, listener, log });
+}
+
+/** Every route, behind the checks that it needs. */
+export function createApp(engine: Engine, listener: Listener) {
+  const { settings, limits } = engine;
+  const { origin, pathname } = new URL(settings.publicUrl ?? listener.url);
+  const baseUrl = origin + pathname.replace(/(?:\/mcp)?\/?$/, '');
+  const requireCaller = authenticate(engine, baseUrl);
+  const paced = paceRequests(listener.server);
+  const mcp = createMcpRoute(engine, listener);
+  // Only an allowed origin gets this far.
+  const allowOrigin = cors({
+    origin: (given) => given,
+    allowMethods: ['GET', 'POST', 'DELETE'],
+    exposeHeaders: ['Mcp-Session-Id', 'WWW-Authenticate', 'Retry-After', 'X-Request-Id', ...Object.keys(READ_HEADERS)],
+    maxAge: PREFLIGHT_CACHE_S,
+  });
 
   const app = new Hono<HttpEnv>({ strict: false })
     .onError(answerFailure)
-    .use(observe(settings, engine, log))
-    .use((c, next) => {
-      const { serverMaxHeadersCount: max } = settings;
-      if (!max || c.env.incoming.rawHeaders.length / 2 <= max) return next();
-      throw new Refusal(431, 'TOO_LARGE', `The request has more than ${max} headers.`);
-    })
-    .use(guardHosts(settings))
-    .route('/', monitoringRoutes(engine, listener, mcp, requireCaller))
+    .use(observe(engine), checkHeaders(settings), allowOrigin)
+    .route('/', monitoringRoutes(engine, listener, mcp.sessionCount, requireCaller))
     .route('/', discoveryRoutes(settings, baseUrl))
-    .on(['GET', 'POST', 'DELETE'], '/mcp', requireCaller, paced, mcp.handle)
-    .post('/read', requireCaller, paced, counted, readRoute(engine.read, settings))
-    .post('/read-file', requireCaller, paced, counted, readFileRoute(engine.readFile, settings))
-    .post('/site', requireCaller, paced, counted, siteRoute(engine.readSite))
     .route('/', pageRoutes())
+    .on(['GET', 'POST', 'DELETE'], '/mcp', requireCaller, paced, mcp.handle)
     .notFound((c) => {
       const allowed = API_METHODS[c.req.path];
       const refusal = allowed
-        ? new Refusal(405, 'METHOD_NOT_ALLOWED', `${c.req.path} takes ${allowed}.`, { headers: { Allow: allowed } })
-        : new Refusal(
-            404,
-            'NOT_FOUND',
-            'There is no such route. MCP is at /mcp, and scripts can POST to /read and /site.',
-          );
+        ? new Refusal('METHOD_NOT_ALLOWED', `${c.req.path} takes ${allowed}.`, { headers: { Allow: allowed } })
+        : new Refusal('NOT_FOUND', 'There is no such route. MCP is at /mcp, and scripts can POST to /read and /site.');
       return answerFailure(refusal, c);
     });
+  for (const [path, answer] of Object.entries(readRoutes(engine))) {
+    app.post(path, requireCaller, paced, (c) => limits.countRequests(c.var.owner).then(() => answer(c)));
+  }
 
   return { fetch: app.fetch, baseUrl, close: mcp.close };
 }

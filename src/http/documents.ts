@@ -3,7 +3,9 @@ import { PagewellError } from '../failures/errors.js';
 import type { Backend } from '../mcp/backend.js';
 import { forCaller } from '../mcp/for-caller.js';
 import type { DocumentStore } from '../reader/saved/store.js';
-import type { QuotaStore } from './quota-store.js';
+import type { Settings } from './engine.js';
+import { createMemoryQuotaStore } from './quota-store.js';
+import type { SharedState } from './redis/state.js';
 
 const URI_PREFIX = 'pagewell://saved/';
 const DEFAULT_RETENTION_DAYS = 7;
@@ -15,7 +17,10 @@ const SAFE_FROM_EVICTION_MS = 600_000;
 const MIME_TYPE = 'text/markdown';
 
 /** Saved documents for remote callers: MCP resources that only their owner can list and read. */
-export function createDocuments(texts: QuotaStore<{ text: string }>, retentionDays = DEFAULT_RETENTION_DAYS) {
+export function createDocuments(settings: Settings, shared?: SharedState) {
+  const { retentionDays = DEFAULT_RETENTION_DAYS, savedMaxMb, savedMaxMbPerOwner } = settings;
+  const limits = { maxBytes: savedMaxMb * 2 ** 20, maxBytesPerOwner: savedMaxMbPerOwner * 2 ** 20 };
+  const texts = (shared?.createDocumentStore ?? createMemoryQuotaStore)<{ text: string }>(limits);
   const store: DocumentStore = {
     async save(owner, slug, text) {
       const expiresAt = Date.now() + (retentionDays || FOR_EVER_DAYS) * DAY_MS;

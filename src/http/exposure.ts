@@ -1,4 +1,3 @@
-import { PagewellError } from '../failures/errors.js';
 import { hostOf, isAddress, isLoopbackName, parseAddress } from '../net/addresses.js';
 import { type HttpSettings, hostNameIn } from '../settings/http.js';
 import type { ReaderSettings } from '../settings/reader.js';
@@ -19,7 +18,8 @@ export const isEveryInterface = (entry: string): boolean => rangeOf(entry) === '
 export const hasAuth = ({ accessTokens, apiKey, oauthIssuerUrl }: HttpSettings): boolean =>
   accessTokens.length > 0 || apiKey !== undefined || oauthIssuerUrl !== undefined;
 
-function problemWith(settings: HttpSettings & ReaderSettings): string | undefined {
+/** Finds settings that would open the server to more people than its operator meant. */
+export function exposureProblemOf(settings: HttpSettings & ReaderSettings): string | undefined {
   const { host, publicUrl, oauthIssuerUrl } = settings;
   if (!isLoopback(host) && !settings.allowRemote) {
     return `HOST is ${quote(host)}, which other machines can reach. Set ALLOW_REMOTE=true and authentication, or HOST=127.0.0.1.`;
@@ -49,10 +49,4 @@ function problemWith(settings: HttpSettings & ReaderSettings): string | undefine
     return 'PAGEWELL_FETCH_HEADERS_FILE would let every caller read with its logins. Unset it, or set PAGEWELL_SHARE_FETCH_HEADERS=true.';
   }
   return undefined;
-}
-
-/** Refuses settings that would open the server to more people than its operator meant. */
-export function checkExposure(settings: HttpSettings & ReaderSettings): void {
-  const problem = problemWith(settings);
-  if (problem) throw new PagewellError('INVALID_SETTING', problem);
 }

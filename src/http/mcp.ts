@@ -1,16 +1,36 @@
 import { createMcpHandler, isLegacyRequest } from '@modelcontextprotocol/server';
+import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
-import type { Logger } from '../failures/log.js';
-import type { HttpSettings } from '../settings/http.js';
-import { jsonBody } from './body.js';
-import { authInfoOf } from './caller.js';
+import type { Backend } from '../mcp/backend.js';
+import { createMcpServer, type Era } from '../mcp/server.js';
+import { POLL_INTERVAL_MS } from '../mcp/tasks/timing.js';
 import type { Engine } from './engine.js';
-import type { Exchange } from './exchange.js';
+import { answerFailure, type Exchange, jsonBody } from './exchange.js';
 import type { Listener } from './listener.js';
-import type { RateLimits } from './rate-limits.js';
-import { answerFailure } from './refusals.js';
 import { cancellation, createSessions } from './sessions.js';
-import { createPollCheck } from './task-polls.js';
+
+/** Timers and networks make a well-behaved client's polls uneven. */
+const SHORTEST_GAP_MS = POLL_INTERVAL_MS / 2;
+const MAX_WATCHED_TASKS = 10_000;
+
+const poll = z.object({ method: z.literal('tasks/get'), params: z.object({ taskId: z.string() }) });
+
+/** Tells the polls that we invited, which no rate limit should count: of the caller's running task, at our interval. */
+function createPollCheck({ tasks }: Engine) {
+  const lastPolled = new LRUCache<string, number>({ max: MAX_WATCHED_TASKS });
+
+  return async (owner: string, message: unknown): Promise<boolean> => {
+    const taskId = poll.safeParse(message).data?.params.taskId;
+    if (!taskId) return false;
+    const now = performance.now();
+    const task = await tasks.get(owner, taskId).catch(() => undefined);
+    const last = lastPolled.get(taskId);
+    if (!task || (last !== undefined && now - last < SHORTEST_GAP_MS)) return false;
+    if (task.status === 'working') lastPolled.set(taskId, now);
+    // The poll that finds it ended is the last to be invited.
+    return task.status === 'working' || lastPolled.delete(taskId);
+  };
+}
 
 const subscription = z.object({ method: z.literal('subscriptions/listen') });
 
@@ -24,23 +44,23 @@ async function withRequestId(response: Response, message: unknown): Promise<Resp
   return Response.json({ ...reply, id: request.safeParse(message).data?.id }, { status, headers });
 }
 
-interface McpParts {
-  settings: HttpSettings;
-  engine: Engine;
-  limits: RateLimits;
-  listener: Listener;
-  log: Logger;
-}
-
 /** `/mcp`: Streamable HTTP, with sessions for 2025 clients and without for 2026 ones. */
-export function createMcpRoute({ settings, engine, limits, listener, log }: McpParts) {
-  const sessions = createSessions(settings, () => engine.createServer('legacy'));
-  const modern = createMcpHandler(() => engine.createServer('modern'), {
+export function createMcpRoute(engine: Engine, listener: Listener) {
+  const { settings, tools, tasks, limits, log } = engine;
+  const callerOf: Backend['callerOf'] = ({ http }) => http?.authInfo?.extra as ReturnType<Backend['callerOf']>;
+  const backend = { settings, tools, tasks, callerOf };
+  function createServer(era: Era) {
+    const server = createMcpServer(backend, era);
+    engine.documents.serve(server, backend);
+    return server;
+  }
+  const sessions = createSessions(settings, () => createServer('legacy'));
+  const modern = createMcpHandler(() => createServer('modern'), {
     legacy: 'reject',
     onerror: (error) => log.debug('Protocol error', { error: error.message }),
   });
 
-  const isInvitedPoll = createPollCheck(engine.tasks);
+  const isInvitedPoll = createPollCheck(engine);
 
   async function handle(c: Exchange): Promise<Response> {
     const parsedBody =
@@ -59,7 +79,9 @@ export function createMcpRoute({ settings, engine, limits, listener, log }: McpP
     }
     if (method === 'GET' || subscription.safeParse(parsedBody).success) listener.neverEnds(c.env.outgoing);
 
-    const options = { parsedBody, authInfo: authInfoOf({ owner, log: c.var.log }) };
+    // This carries the caller through the SDK. The token itself stays out, as nothing there needs it.
+    const authInfo = { token: '', clientId: owner, scopes: [], extra: { owner, log: c.var.log } };
+    const options = { parsedBody, authInfo };
     const isLegacy = await isLegacyRequest(c.req.raw, parsedBody);
     return isLegacy ? sessions.handle(c, options) : modern.fetch(c.req.raw, options);
   }
@@ -71,5 +93,3 @@ export function createMcpRoute({ settings, engine, limits, listener, log }: McpP
 
   return { handle, sessionCount: sessions.count, close: () => Promise.all([sessions.close(), modern.close()]) };
 }
-
-export type McpRoute = ReturnType<typeof createMcpRoute>;

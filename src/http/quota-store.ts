@@ -3,7 +3,7 @@ export interface QuotaStoreLimits {
   maxBytesPerOwner: number;
 }
 
-export interface Placement {
+interface Placement {
   /** In epoch milliseconds. */
   expiresAt: number;
   /** Only values that expire before this may be evicted to make room. Unset, any may. */

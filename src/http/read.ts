@@ -1,20 +1,18 @@
-import { readFields } from '../mcp/tools/read-reply.js';
+import { siteArguments } from '../crawl/arguments.js';
+import { readFields, UNTRUSTED_WARNING } from '../mcp/tools/read-reply.js';
 import { parseArguments, readArguments, withDefaults } from '../reader/arguments.js';
 import { base64Of, type ReadResult } from '../reader/results.js';
-import type { ReaderService } from '../reader/service.js';
-import type { ReaderSettings } from '../settings/reader.js';
-import { bodyOf, jsonBody } from './body.js';
 import type { Engine } from './engine.js';
-import type { Exchange } from './exchange.js';
-import { wantsJson } from './refusals.js';
+import { bodyOf, type Exchange, jsonBody, wantsJson } from './exchange.js';
 
+const MARKDOWN = { 'Content-Type': 'text/markdown; charset=utf-8' };
 /** Proxies refuse a response whose headers pass about 4 KiB. */
 const MAX_WARNINGS_CHARS = 2000;
 
 const asciiJson = (value: unknown) =>
   JSON.stringify(value).replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-export function warningsHeader(warnings: string[]): string | undefined {
+function warningsHeader(warnings: string[]): string | undefined {
   let room = MAX_WARNINGS_CHARS;
   const kept = warnings.filter((warning) => {
     room -= asciiJson(warning).length + 1;
@@ -40,7 +38,7 @@ function answer(c: Exchange, result: ReadResult) {
   const pictures = result.pictures?.map(({ bytes, ...facts }) => ({ ...facts, data: base64Of({ bytes }) }));
   if (wantsJson(c)) return c.json({ ...readFields(result), pictures });
   const images = pictures?.map(({ mediaType, data }) => `\n![](data:${mediaType};base64,${data})\n`) ?? [];
-  return c.body(result.markdown + images.join(''), 200, { 'Content-Type': 'text/markdown; charset=utf-8' });
+  return c.body(result.markdown + images.join(''), 200, MARKDOWN);
 }
 
 const callOf = (c: Exchange) => ({
@@ -49,21 +47,36 @@ const callOf = (c: Exchange) => ({
   withWhole: c.req.header('Pagewell-Whole') === 'true',
 });
 
-/** `POST /read`: the tool `fetch-url` without MCP. */
-export const readRoute = (read: ReaderService['read'], settings: ReaderSettings) => async (c: Exchange) => {
-  const args = parseArguments(withDefaults(readArguments, settings), await jsonBody(c));
-  return answer(c, await read(args, { ...callOf(c), forModel: true }));
-};
+/** The tools `fetch-url` and `fetch-site` without MCP, by path. */
+export function readRoutes({ reader, admitted, settings }: Engine): Record<string, (c: Exchange) => Promise<Response>> {
+  const schema = withDefaults(readArguments, settings);
+  return {
+    async '/read'(c: Exchange) {
+      const args = parseArguments(schema, await jsonBody(c));
+      return answer(c, await admitted('read', { ...callOf(c), forModel: true }, (call) => reader.read(args, call)));
+    },
 
-/** `POST /read-file`: the body is a file, and the query holds its name and the arguments. Nothing is kept. */
-export const readFileRoute = (readFile: Engine['readFile'], settings: ReaderSettings) => async (c: Exchange) => {
-  const { name, ...query } = c.req.query();
-  const location = new URL(`file:///${encodeURIComponent(name || 'upload')}`);
-  const args = parseArguments(withDefaults(readArguments, settings), { ...query, url: location.href });
-  const maxMb = settings.maxBodyMb;
-  const receive = async () => ({
-    bytes: await bodyOf(c, maxMb * 2 ** 20, `${maxMb} MB (PAGEWELL_MAX_BODY_MB)`),
-    path: location.pathname,
-  });
-  return answer(c, await readFile(receive, location, args, callOf(c)));
-};
+    /** The body is a file, and the query holds its name and the arguments. Nothing is kept. */
+    async '/read-file'(c: Exchange) {
+      const { name, ...query } = c.req.query();
+      const location = new URL(`file:///${encodeURIComponent(name || 'upload')}`);
+      const args = parseArguments(schema, { ...query, url: location.href });
+      const call = callOf(c);
+      // The file is received once the call has a place, and the place is kept, so that places bound the memory too.
+      const result = await admitted('read-file', call, async () => {
+        const bytes = await bodyOf(c, settings.maxBodyMb * 2 ** 20, `${settings.maxBodyMb} MB (PAGEWELL_MAX_BODY_MB)`);
+        return reader.readBytes({ bytes, path: location.pathname }, location, undefined, args, call);
+      });
+      return answer(c, result);
+    },
+
+    async '/site'(c: Exchange) {
+      const args = parseArguments(siteArguments, await jsonBody(c));
+      const { readSite } = await import('../crawl/read-site.js');
+      const caller = { owner: c.var.owner, signal: c.req.raw.signal, forModel: true };
+      const result = await admitted('site', caller, (call) => readSite(reader, args, call));
+      c.header('Pagewell-Warnings', warningsHeader(result.warnings));
+      return wantsJson(c) ? c.json({ notice: UNTRUSTED_WARNING, ...result }) : c.body(result.markdown, 200, MARKDOWN);
+    },
+  };
+}

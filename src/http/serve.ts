@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
+import { PagewellError } from '../failures/errors.js';
 import { createLogger } from '../failures/log.js';
 import { stopSignal } from '../scheduling/stop-signal.js';
 import { HTTP_SETTINGS } from '../settings/http.js';
@@ -8,24 +9,25 @@ import { READER_SETTINGS } from '../settings/reader.js';
 import { SERVER_SETTINGS } from '../settings/server.js';
 import { createApp } from './app.js';
 import { createEngine } from './engine.js';
-import { checkExposure, hasAuth } from './exposure.js';
+import { exposureProblemOf, hasAuth } from './exposure.js';
 import { listen } from './listener.js';
-import { createMemoryState } from './state.js';
 
 /** Serves MCP, `POST /read` and the web page until the process is told to stop, then drains the calls in flight. */
 export async function runHttp(env: Environment): Promise<void> {
   const settings = loadSettings({ ...READER_SETTINGS, ...SERVER_SETTINGS, ...HTTP_SETTINGS }, env);
-  checkExposure(settings);
+  const problem = exposureProblemOf(settings);
+  if (problem) throw new PagewellError('INVALID_SETTING', problem);
   const log = createLogger(settings);
-  const state = settings.redisUrl
-    ? await (await import('./redis/state.js')).openRedisState(settings.redisUrl, settings, log)
-    : createMemoryState(settings);
-  const opened: { close(): unknown }[] = [state];
+  const { redisUrl } = settings;
+  const shared = redisUrl
+    ? await (await import('./redis/state.js')).openSharedState(redisUrl, settings, log)
+    : undefined;
+  const opened: ({ close(): unknown } | undefined)[] = [shared];
   try {
-    const engine = createEngine(settings, state, log);
+    const engine = createEngine(settings, shared, log);
     opened.push(engine);
     const listener = await listen(settings);
-    const app = createApp(settings, engine, listener, log);
+    const app = createApp(engine, listener);
     listener.server.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
     listener.server.on('error', (error) => log.error('A connection could not be accepted', { error: error.message }));
     // A turn lets the streams that the app closes send their last bytes.
@@ -36,14 +38,14 @@ export async function runHttp(env: Environment): Promise<void> {
       log.warn('No authentication: any program on this machine can use the server. Set ACCESS_TOKENS.');
     const announcer = settings.logLevel === 'silent' ? log : createLogger({ ...settings, logLevel: 'info' });
     announcer.info('Pagewell is listening', { url: `${listener.url}/`, mcp: `${app.baseUrl}/mcp` });
-    engine.warm();
+    engine.reader.warm();
 
     await stopped;
     log.info('Stopping once the calls in flight have ended');
-    const drained = Promise.all([listener.drain(), engine.tasks.finishRunning?.()]).then(() => true);
+    const drained = Promise.all([listener.drain(), engine.finishTasks()]).then(() => true);
     const outOfTime = sleep(settings.shutdownTimeoutMs, false, { ref: false });
     if (!(await Promise.race([drained, outOfTime, stopSignal()]))) log.warn('Cutting off the calls still in flight');
   } finally {
-    for (const part of opened.reverse()) await part.close();
+    for (const part of opened.reverse()) await part?.close();
   }
 }

@@ -9,10 +9,8 @@ import {
   WebStandardStreamableHTTPServerTransport as Transport,
 } from '@modelcontextprotocol/server';
 import * as z from 'zod';
-import { PagewellError } from '../failures/errors.js';
 import type { HttpSettings } from '../settings/http.js';
-import { type Exchange, whenOver } from './exchange.js';
-import { Refusal } from './refusals.js';
+import { type Exchange, Refusal, whenOver } from './exchange.js';
 
 const SESSION_NOT_FOUND = -32_001;
 /** Less than one session, so that the newcomer pays only on a tie. */
@@ -29,10 +27,8 @@ interface Session {
   server: McpServer;
   transport: Transport;
   expiry: NodeJS.Timeout;
-  /** Responses still open, by HTTP method: a POST is a call in flight, a GET only listens. */
-  open: Map<Exchange, string>;
-  /** Requests that have a response stream to themselves, as opposed to those of a batch. */
-  loneRequests: Set<RequestId>;
+  /** Responses still open, each with the id of its request unless it serves a batch or only listens. */
+  open: Map<Exchange, RequestId | undefined>;
 }
 
 /** The SDK does not check it on `initialize`, and a 404 for its session would only make the client start another. */
@@ -40,7 +36,7 @@ function checkVersionHeader(c: Exchange): void {
   const version = c.req.header('mcp-protocol-version');
   if (version === undefined || SUPPORTED_PROTOCOL_VERSIONS.includes(version)) return;
   const supported = SUPPORTED_PROTOCOL_VERSIONS.join(', ');
-  throw new Refusal(400, 'INVALID_ARGUMENT', `MCP-Protocol-Version is unsupported. A session takes ${supported}.`);
+  throw new Refusal('INVALID_ARGUMENT', `MCP-Protocol-Version is unsupported. A session takes ${supported}.`);
 }
 
 /** The sessions of 2025 clients, without which a cancellation could not find its call. They live in one process. */
@@ -60,10 +56,10 @@ export function createSessions({ maxSessions, sessionIdleMs }: HttpSettings, cre
     for (const { owner } of sessions.values()) held.set(owner, (held.get(owner) ?? 0) + 1);
     const most = Math.max(...held.values());
     const spare = [...sessions.values()].filter(
-      ({ owner, open }) => held.get(owner) === most && ![...open.values()].includes('POST'),
+      ({ owner, open }) => held.get(owner) === most && ![...open.keys()].some(({ req }) => req.method === 'POST'),
     );
     const victim = spare.find(({ open }) => open.size === 0) ?? spare[0];
-    if (!victim) throw new PagewellError('BUSY', 'Every session is in use (PAGEWELL_MAX_SESSIONS). Try again later.');
+    if (!victim) throw new Refusal('BUSY', 'Every session is in use (PAGEWELL_MAX_SESSIONS). Try again later.');
     void end(victim);
   }
 
@@ -77,7 +73,6 @@ export function createSessions({ maxSessions, sessionIdleMs }: HttpSettings, cre
       transport: new Transport({ sessionIdGenerator: () => id, onsessionclosed: () => end(session) }),
       expiry: setTimeout(() => session.open.size === 0 && end(session), sessionIdleMs).unref(),
       open: new Map(),
-      loneRequests: new Set(),
     };
     sessions.set(id, session);
     await session.server.connect(session.transport);
@@ -86,15 +81,15 @@ export function createSessions({ maxSessions, sessionIdleMs }: HttpSettings, cre
 
   function find(c: Exchange): Session {
     const id = c.req.header('mcp-session-id');
-    if (!id) throw new Refusal(400, 'INVALID_ARGUMENT', 'The Mcp-Session-Id header is missing. Send initialize first.');
+    if (!id) throw new Refusal('INVALID_ARGUMENT', 'The Mcp-Session-Id header is missing. Send initialize first.');
     const session = sessions.get(id);
     if (session?.owner !== c.var.owner) {
       const message = 'Session not found: it has ended, or belongs to another replica. Send initialize again.';
-      throw new Refusal(404, 'NOT_FOUND', message, { rpcCode: SESSION_NOT_FOUND });
+      throw new Refusal('NOT_FOUND', message, { rpcCode: SESSION_NOT_FOUND });
     }
     const negotiated = session.server.server.getNegotiatedProtocolVersion();
     if ((c.req.header('mcp-protocol-version') ?? negotiated) !== negotiated) {
-      throw new Refusal(400, 'INVALID_ARGUMENT', `MCP-Protocol-Version must be ${negotiated}, as this session agreed.`);
+      throw new Refusal('INVALID_ARGUMENT', `MCP-Protocol-Version must be ${negotiated}, as this session agreed.`);
     }
     return session;
   }
@@ -102,12 +97,9 @@ export function createSessions({ maxSessions, sessionIdleMs }: HttpSettings, cre
   function track(session: Session, c: Exchange, message: unknown) {
     sessions.delete(session.id);
     sessions.set(session.id, session);
-    session.open.set(c, c.req.method);
-    const requestId = isJSONRPCRequest(message) ? message.id : undefined;
-    if (requestId !== undefined) session.loneRequests.add(requestId);
+    session.open.set(c, isJSONRPCRequest(message) ? message.id : undefined);
     whenOver(c, () => {
       session.open.delete(c);
-      if (requestId !== undefined) session.loneRequests.delete(requestId);
       if (sessions.has(session.id)) session.expiry.refresh();
     });
   }
@@ -124,7 +116,7 @@ export function createSessions({ maxSessions, sessionIdleMs }: HttpSettings, cre
       if (!session.transport.sessionId) await end(session);
       // A cancelled request gets no answer, and the SDK would keep its stream open for one.
       const cancelled = cancellation.safeParse(message).data?.params.requestId;
-      if (cancelled !== undefined && response.ok && session.loneRequests.has(cancelled)) {
+      if (cancelled !== undefined && response.ok && [...session.open.values()].includes(cancelled)) {
         session.transport.closeSSEStream(cancelled);
       }
       return response;

@@ -1,8 +1,8 @@
-import CachePolicy from 'http-cache-semantics';
 import { isLaterPage } from '../document/page-urls.js';
 import { PagewellError } from '../failures/errors.js';
 import { quote } from '../text/quote.js';
 import { contentTypeOf, mayBeHtml, mayShowBody, readBody, readErrorPage } from './body.js';
+import { lifetimeMsOf } from './freshness.js';
 import { findRefresh } from './meta-refresh.js';
 import { type FetchContext, followRedirects } from './redirects.js';
 import { createSecrets } from './secrets.js';
@@ -11,30 +11,6 @@ import { header, type Response } from './transport.js';
 import type { Fetched, FetchOptions, RawReply, Validators } from './types.js';
 import { isWebUrl, resolveTarget, withoutFragment } from './url.js';
 import { botChallenge, hasChallengeHeader, refusalOf, refuseLoginRedirect } from './walls.js';
-
-/** A date so old that the library's guess, for a response that sets no lifetime, is over a year. */
-const LONG_AGO = new Date(0).toUTCString();
-const YEAR_S = 365 * 24 * 3600;
-
-/** For how long a response, a redirect included, may be reused without asking again. Nothing if the site does not say. */
-function lifetimeMsOf(response: Response): number | undefined {
-  const names = ['cache-control', 'pragma', 'expires', 'date', 'age', 'vary'];
-  const headers = Object.fromEntries(names.map((name) => [name, header(response, name)?.toLowerCase()]));
-  // `no-cache="set-cookie"` is only about headers, which are not kept.
-  headers['cache-control'] = headers['cache-control']?.replace(/no-cache=(?:"[^"]*"|[\w-]+)/g, '');
-  if (headers.vary?.includes('*')) headers.vary = '*';
-  // Each caller's copies are their own, so this is a private cache.
-  const policy = new CachePolicy(
-    { headers: {} },
-    { headers: { ...headers, 'last-modified': LONG_AGO } },
-    { shared: false },
-  );
-  const seconds = policy.maxAge();
-  const isStated = seconds <= YEAR_S;
-  // A page on this machine is someone's work in progress, and asking again costs next to nothing.
-  if (response.isLoopback && (!isStated || response.headers.etag || response.headers['last-modified'])) return 0;
-  return isStated ? Math.max(Math.round((seconds - policy.age()) * 1000), 0) : undefined;
-}
 
 /** The next page by the `Link` header. An API means its next results, but an HTML page may mean its next chapter. */
 async function nextLinkOf(response: Response): Promise<string | undefined> {

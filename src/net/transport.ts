@@ -3,7 +3,8 @@ import { LRUCache } from 'lru-cache';
 import { abortError } from '../failures/errors.js';
 import { untilAborted } from '../scheduling/deadline.js';
 import { type Claim, createScheduler, type Scheduler } from '../scheduling/scheduler.js';
-import { type Connection, codeOf, connect, connectionFailure, hasTemporaryCause, refusedByProxy } from './connect.js';
+import { type Connection, connect } from './connect.js';
+import { codeOf, connectionFailure, hasTemporaryCause, refusedByProxy } from './failures.js';
 import { type Protocol, protocolOn, type Reply, WANTS_HTTP1 } from './protocols.js';
 import type { NetworkRules } from './rules.js';
 

@@ -5,7 +5,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { parse as parseToml } from 'smol-toml';
 import { expect, onTestFinished, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
-import { CLIENTS } from '../../src/cli/clients.ts';
+import { CLIENTS } from '../../src/cli/config.ts';
 import { pagewell, scratchFolder } from '../support/command.js';
 import { createClient } from '../support/mcp.js';
 
@@ -81,10 +81,10 @@ test('the skill file names a command that runs, and its place', async () => {
   expect(String(execFileSync('sh', ['-c', `${command} --help`]))).toContain('--keywords');
 });
 
-test('every format keeps an awkward path intact', () => {
+test('every format keeps an awkward path intact', async () => {
   const launch = { command: 'C:\\Program Files\\nodejs\\node.exe', args: [`/a "b" 'c': #d\\n\t[é] 🌊\x7f/bin.js`] };
   for (const [name, { write }] of Object.entries(CLIENTS).filter(([name]) => name !== 'skill')) {
-    const { command, args } = READERS[name](write({ ...launch, env: { PAGEWELL_LINKS: 'short' } }));
+    const { command, args } = READERS[name](await write({ ...launch, env: { PAGEWELL_LINKS: 'short' } }));
     expect({ command, args }, name).toEqual(launch);
   }
 });

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { clientAddressOf } from '../../src/http/client-address.ts';
-import { checkExposure } from '../../src/http/exposure.ts';
+import { exposureProblemOf } from '../../src/http/exposure.ts';
+import { clientAddressOf } from '../../src/http/limits.ts';
 import { HTTP_SETTINGS } from '../../src/settings/http.ts';
 import { loadSettings } from '../../src/settings/load.ts';
 import { READER_SETTINGS } from '../../src/settings/reader.ts';
@@ -20,7 +20,10 @@ beforeAll(async () => {
 afterAll(() => origin.close());
 
 describe('start-up', () => {
-  const check = (env) => () => checkExposure(loadSettings({ ...READER_SETTINGS, ...HTTP_SETTINGS }, env));
+  const check = (env) => () => {
+    const problem = exposureProblemOf(loadSettings({ ...READER_SETTINGS, ...HTTP_SETTINGS }, env));
+    if (problem) throw new Error(problem);
+  };
   const ISSUER = { OAUTH_ISSUER_URL: 'https://issuer.example' };
 
   it.each([

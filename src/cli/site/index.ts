@@ -1,38 +1,30 @@
 import { siteArguments } from '../../crawl/arguments.js';
 import { readSite } from '../../crawl/read-site.js';
-import { PagewellError } from '../../failures/errors.js';
 import { parseArguments, withDefaults } from '../../reader/arguments.js';
 import { LOCAL_OWNER } from '../../reader/call.js';
-import type { Environment } from '../../settings/load.js';
 import { quote } from '../../text/quote.js';
-import { type Flags, kebabCase } from '../flags.js';
-import { localPathOf } from '../local-input.js';
-import { folderPathOf, requireWritable } from '../output-folder.js';
-import { emit } from '../read.js';
-import { printNote, toJson } from '../terminal.js';
+import { emit, localPathOf } from '../files.js';
+import { type Flags, refuseMisfits } from '../flags.js';
+import { folderPathOf, requireWritable } from '../folder.js';
+import { printWarnings, toJson, usageError } from '../terminal.js';
 import { withService } from '../with-service.js';
 import { saveArguments, saveSite } from './save.js';
 
-function refuseMisfits(flags: object, shape: object, what: string): void {
-  const misfit = Object.keys(flags).find((name) => !(name in shape));
-  if (misfit) throw new PagewellError('INVALID_ARGUMENT', `--${kebabCase(misfit)} does not apply to ${what}.`);
-}
-
-function runAnswer(url: string, { json, output, ...given }: Flags, env: Environment): Promise<void> {
-  refuseMisfits(given, siteArguments.shape, "a site's answer or map");
+function runAnswer(url: string, { json, output, ...given }: Flags): Promise<void> {
+  refuseMisfits(given, siteArguments, "does not apply to a site's answer or map.");
   const args = parseArguments(siteArguments, { ...given, url });
-  return withService(env, {}, async (service) => {
+  return withService(undefined, async (service) => {
     const result = await readSite(service, args, { owner: LOCAL_OWNER });
     await emit(json ? toJson(result) : result.markdown, output);
-    if (!json) for (const warning of result.warnings) printNote(`warning: ${warning}`);
+    if (!json) printWarnings(result.warnings);
   });
 }
 
-function runSave(url: string, folder: string, given: Flags, env: Environment): Promise<void> {
-  refuseMisfits(given, saveArguments.shape, 'saving a site');
-  return withService(env, { outputDir: folder }, async (service) => {
+function runSave(url: string, folder: string, given: Flags): Promise<void> {
+  refuseMisfits(given, saveArguments, 'does not apply to saving a site.');
+  return withService(folder, async (service) => {
     const args = parseArguments(withDefaults(saveArguments, service.settings), { ...given, url });
-    await requireWritable(folder, true);
+    await requireWritable(folder);
     await service.timed({ owner: LOCAL_OWNER, timeoutMs: Number.POSITIVE_INFINITY }, (call) =>
       saveSite(service, folder, args, call),
     );
@@ -40,13 +32,13 @@ function runSave(url: string, folder: string, given: Flags, env: Environment): P
 }
 
 /** Prints a site's answer to a query or its map, or saves its pages. */
-export async function runSite(targets: string[], { site: _site, outDir, ...flags }: Flags, env: Environment) {
+export async function runSite(targets: string[], { site: _site, outDir, ...flags }: Flags) {
   const [url] = targets;
-  if (url === undefined || targets.length > 1) throw new PagewellError('INVALID_ARGUMENT', '--site takes one URL.');
+  if (url === undefined || targets.length > 1) throw usageError('--site takes one URL.');
   if (localPathOf(url) !== undefined) {
-    throw new PagewellError('INVALID_ARGUMENT', `${quote(url)} is a local file, and --site takes a URL.`);
+    throw usageError(`${quote(url)} is a local file, and --site takes a URL.`);
   }
-  if (outDir) return runSave(url, folderPathOf(outDir), flags, env);
-  if (flags.skipExisting) throw new PagewellError('INVALID_ARGUMENT', '--skip-existing needs --out-dir.');
-  return runAnswer(url, flags, env);
+  if (outDir) return runSave(url, folderPathOf(outDir), flags);
+  if (flags.skipExisting) throw usageError('--skip-existing needs --out-dir.');
+  return runAnswer(url, flags);
 }

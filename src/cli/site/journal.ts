@@ -6,8 +6,9 @@ import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
 import type { Catalog } from '../../crawl/catalog.js';
 import type { Entry } from '../../crawl/entry.js';
-import { fileError } from '../../failures/file-error.js';
 import type { ListedPage } from '../../listings/listing.js';
+import { cannotWrite } from '../files.js';
+import { parseLine } from '../folder.js';
 
 const MAX_KEPT_SLUG_BYTES = 4 * 2 ** 20;
 
@@ -36,15 +37,6 @@ const record = z.object({
   slugs: z.array(z.tuple([z.string(), z.string()])),
 });
 
-function parseRecord(line: string) {
-  try {
-    return record.parse(JSON.parse(line));
-  } catch {
-    // A killed run can leave half a line; its page is simply read again.
-    return undefined;
-  }
-}
-
 export const tagOf = (scope: string, variant: string): string =>
   createHash('sha256').update(`${scope} ${variant}`).digest('hex').slice(0, 8);
 
@@ -54,7 +46,7 @@ export const tagOf = (scope: string, variant: string): string =>
  */
 export async function openJournal(folder: string, catalog: Catalog, variant: string, resumes: boolean) {
   const path = join(folder, `pagewell-site-${tagOf(catalog.scope, variant)}.jsonl`);
-  const failed = (cause: unknown) => Promise.reject(fileError('write', path, cause));
+  const failed = cannotWrite(path);
   const file = await open(path, resumes ? 'a+' : 'w+', 0o600).catch(failed);
   const lines = new Map<string, { position: number; length: number }>();
   const slugsKept = new LRUCache<Entry, Map<string, string>>({ maxSize: MAX_KEPT_SLUG_BYTES });
@@ -76,7 +68,7 @@ export async function openJournal(folder: string, catalog: Catalog, variant: str
       for await (const line of file.readLines({ start: 0, autoClose: false })) {
         const place = { position: size, length: Buffer.byteLength(line) };
         size += place.length + 1;
-        const { url, title, sameAs, links = [], slugs = [], marksActions } = parseRecord(line) ?? {};
+        const { url, title, sameAs, links = [], slugs = [], marksActions } = parseLine(record, line) ?? {};
         if (url && slugs.length) lines.set(url, place);
         if (sendsLogin && !marksActions) continue;
         const entry = url ? catalog.entryAt(url) : undefined;
@@ -108,7 +100,6 @@ export async function openJournal(folder: string, catalog: Catalog, variant: str
       const place = { position: size + 1, length: Buffer.byteLength(line) };
       if (slugs.length) lines.set(url, place);
       size = place.position + place.length;
-      // The line end comes first, so that half a line from a killed run spoils no other.
       writing = writing.then(() => file.appendFile(`\n${line}`).catch(failed));
       return writing;
     },
@@ -120,7 +111,7 @@ export async function openJournal(folder: string, catalog: Catalog, variant: str
       if (!slugs) {
         const line = Buffer.alloc(length);
         readSync(file.fd, line, 0, length, position);
-        slugs = new Map(parseRecord(line.toString())?.slugs);
+        slugs = new Map(parseLine(record, line.toString())?.slugs);
         slugsKept.set(entry, slugs, { size: length + 1 });
       }
       return slugs.get(id);

@@ -16,11 +16,8 @@ import { slugOf, variantTags } from '../../reader/saved/slug.js';
 import type { ReaderService } from '../../reader/service.js';
 import { snapshotOf } from '../../reader/snapshot.js';
 import { variantOf } from '../../reader/variant.js';
-import { quote } from '../../text/quote.js';
-import { EXIT_CODES } from '../exit-codes.js';
-import { openManifest } from '../manifest.js';
-import { drawProgress, eraseProgress } from '../progress.js';
-import { print, printNote, toJson } from '../terminal.js';
+import { createPageLog, interrupted, savedFilesIn } from '../folder.js';
+import { drawProgress, EXIT_CODES, print, printNote, printWarnings, toJson } from '../terminal.js';
 import { writeIndex } from './index-file.js';
 import { openJournal } from './journal.js';
 import { linkLocally, slugsOf } from './local-links.js';
@@ -34,25 +31,19 @@ export const saveArguments = siteArguments.pick({ url: true, include: true, excl
 });
 
 type SaveArguments = z.output<typeof saveArguments>;
+type Outcome = { outputDir: string; index: string; succeeded: number; skipped: number };
 
 function summarize(site: Site, planned: StopReason, outcome: Outcome, json: boolean): void {
   const { fields, lists, line, warnings, failureWarnings } = reportOf(site, planned);
   const failed = lists.failures.length;
   if (json) print(toJson({ ...fields, ...outcome, failed, ...lists, warnings: [...warnings, ...failureWarnings] }));
   printNote(line.trim());
-  for (const warning of warnings) printNote(`warning: ${warning}`);
+  printWarnings(warnings);
   if (lists.skippedUrls.some(({ reason }) => reason === 'endless'))
     printNote('To follow such a series, set a higher --max-pages.');
   printNote(`${outcome.succeeded} saved, ${failed} failed, ${outcome.skipped} skipped. See ${outcome.index}`);
   const isWhole = fields.stopReason === 'complete' || (fields.stopReason === 'maxPages' && !site.gaps.size);
   if (failed || !isWhole) process.exitCode = EXIT_CODES.partial;
-}
-
-interface Outcome {
-  outputDir: string;
-  index: string;
-  succeeded: number;
-  skipped: number;
 }
 
 /** Saves every page in scope, under the names that single pages get. Paths go to stdout, and all else to stderr. */
@@ -63,8 +54,8 @@ export async function saveSite(service: ReaderService, folder: string, args: Sav
   const terms = { isSave: true, options, include, exclude, maxEndless: maxPages };
   const { site, start, crawl } = await startCrawl(service, call, withoutFragment(normalizeUrl(url)), terms);
   const { catalog } = site;
-  const manifest = openManifest(folder, tags);
-  const earlier = new Set(skipExisting ? (await manifest.savedFiles()).values() : []);
+  const logPage = createPageLog(tags, !json);
+  const earlier = new Set(skipExisting ? (await savedFilesIn(folder, tags)).values() : []);
   // A route has the name that it gets when it is saved alone.
   const variantAt = (address: string) => ({ ...variant, route: variantOf({}, new URL(address)).route });
   const fileOf = (address: string) => `${slugOf(address, variantAt(address))}.md`;
@@ -90,12 +81,9 @@ export async function saveSite(service: ReaderService, folder: string, args: Sav
     if (!snapshot) return;
     const { location } = await service.save(call, snapshot, own);
     const { savedPath } = location as { savedPath: string };
-    await manifest.add(entry.url, savedPath);
+    await logPage({ url: entry.url, savedPath, warnings: snapshot.document.warnings });
     files.set(entry, basename(savedPath));
     succeeded++;
-    eraseProgress();
-    for (const warning of snapshot.document.warnings) printNote(`warning: ${quote(entry.url)}: ${warning}`);
-    if (!json) print(`${savedPath}\n`);
   }
 
   let done = 0;
@@ -109,9 +97,7 @@ export async function saveSite(service: ReaderService, folder: string, args: Sav
       // Only links were asked for, but a redirect led to a page that is to be saved.
       else entry.state = undefined;
     }
-    eraseProgress();
-    const failure = entry.failure;
-    if (failure) printNote(`${quote(entry.url)} failed. ${failure.errorCode}: ${failure.error}`);
+    if (entry.failure) await logPage({ ...entry.failure, url: entry.url });
     drawProgress(++done, Math.max(catalog.size(), done));
   };
 
@@ -127,12 +113,9 @@ export async function saveSite(service: ReaderService, folder: string, args: Sav
       await linkLocally(join(folder, file), entry, saved);
     }
     const index = await writeIndex(folder, saved, tags);
-    eraseProgress();
     summarize(site, stopReason, { outputDir: folder, index, succeeded, skipped: files.size - succeeded }, json);
   } catch (error) {
-    eraseProgress();
-    if (!call.signal.aborted) throw error;
-    throw new PagewellError('CANCELLED', 'Interrupted. To resume, run the command again with --skip-existing.');
+    throw call.signal.aborted ? interrupted() : error;
   } finally {
     await journal.close();
   }

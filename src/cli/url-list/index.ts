@@ -1,19 +1,15 @@
 import { decodeBuffer } from 'encoding-sniffer';
 import { Parser } from 'htmlparser2';
-import { PagewellError } from '../../failures/errors.js';
 import { quote } from '../../text/quote.js';
-import { hasScheme, type ListEntry } from './entries.js';
-import { entriesOfLines } from './lines.js';
-import { entriesOfRecords } from './records.js';
-import { entriesOfTable } from './table.js';
+import { usageError } from '../terminal.js';
+import { entriesOfLines, hasScheme, type ListEntry } from './lines.js';
+import { entriesOfRecords, entriesOfTable } from './table.js';
 
 /** Comments aside, as Markdown starts with them too. */
 const MARKUP_START = /^<(?:!doctype|\?xml|html|urlset|sitemapindex|dl|ul|ol|meta|a)[\s>]/i;
 const JSON_ARRAY_START = /^[ \t]*\[\s*(?:["{]|\]\s*$)(?![^\n]*\]\()/m;
 /** What a list has around it when it is copied from a chat. */
 const FENCE = /^(?:```|~~~)\w* *$/gm;
-
-const invalid = (message: string) => new PagewellError('INVALID_ARGUMENT', message);
 
 /** A browser's bookmarks, or a sitemap. Bookmarklets and the browser's own pages are no pages to read. */
 function entriesOfMarkup(text: string): ListEntry[] {
@@ -23,7 +19,7 @@ function entriesOfMarkup(text: string): ListEntry[] {
     {
       onopentag(name, { href }) {
         if (name === 'sitemapindex') {
-          throw invalid(
+          throw usageError(
             'The list is an index of sitemaps, not of pages. Pass one of them, or save the site with --site.',
           );
         }
@@ -47,7 +43,7 @@ function entriesOfJson(text: string): ListEntry[] {
   try {
     items = JSON.parse(text);
   } catch (cause) {
-    throw invalid(`The list starts like a JSON array, but does not parse: ${quote(String(cause))}.`);
+    throw usageError(`The list starts like a JSON array, but does not parse: ${quote(String(cause))}.`);
   }
   return entriesOfRecords(
     items.map((item, index) => {

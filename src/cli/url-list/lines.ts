@@ -1,5 +1,24 @@
+import { LinkifyIt } from 'linkify-it';
 import MarkdownIt from 'markdown-it';
-import { createLinkFinder, hasScheme, isAddress, type ListEntry, problemAt, unwrapped } from './entries.js';
+import { quote } from '../../text/quote.js';
+
+/** What one place in a list gives: a URL, or the reason why it gives none. */
+export type ListEntry = { url: string } | { text: string; problem: string };
+
+/** Scheme or not: a host with a dot or a port, and whatever follows it. */
+const ADDRESS =
+  /^(?:https?:\/\/|(?:localhost|\[[\da-f:]+\]|(?:\d+\.){3}\d+|(?:[\p{L}\d-]+\.)+\p{L}{2,})(?::\d+)?(?:[/?#]|$))/iu;
+
+export const hasScheme = (text: string) => /^https?:\/\//i.test(text);
+export const isAddress = (text: string) => ADDRESS.test(text) && !/\s/.test(text);
+
+/** Without the quotes, brackets and commas that stand around a URL in a list. */
+const unwrapped = (text: string) => text.trim().replace(/^["'<`“‘]|["'>`”’]?[,;]{0,32}$/g, '');
+
+export const problemAt = (place: string, text: string, cause: string): ListEntry => ({
+  text,
+  problem: `${place} of the list, ${quote(text)}, ${cause}`,
+});
 
 const BULLET = /^(?:>\s+)?(?:[-*+•]|\d+[.)])\s+(?:\[[ x]\]\s+)?/i;
 /** What sets a remark off from the URL before it. */
@@ -15,7 +34,9 @@ const isLabel = (line: string) => /[:：]$/.test(line) || /^(?:\*\*|\[).*(?:\*\*
 
 /** Reads the URLs of lines of text or Markdown. */
 export function entriesOfLines(lines: string[]): ListEntry[] {
-  const findLinks = createLinkFinder();
+  const linkify = new LinkifyIt({ fuzzyLink: false, fuzzyEmail: false, urlAuth: true });
+  const findLinks = (text: string) =>
+    (linkify.match(text) ?? []).flatMap(({ raw }) => (hasScheme(raw) ? { url: raw } : []));
   const markdown = new MarkdownIt();
 
   function markdownLinksIn(line: string): string[] {
@@ -30,7 +51,7 @@ export function entriesOfLines(lines: string[]): ListEntry[] {
   function entriesOfPiece(piece: string, place: string): ListEntry[] {
     const address = unwrapped(piece.split(REMARK, 1)[0] ?? '');
     if (isAddress(address) && (hasScheme(address) || findLinks(piece).length === 0)) return [{ url: address }];
-    if (!hasScheme(piece)) return findLinks(piece).map(({ raw }) => ({ url: raw }));
+    if (!hasScheme(piece)) return findLinks(piece);
     if (URL_ENDING.test(address)) return [{ url: address }];
     const cause = 'has words after its URL. Write a space in a URL as %20, or put " - " before a remark.';
     return [problemAt(place, piece, cause)];
@@ -42,7 +63,7 @@ export function entriesOfLines(lines: string[]): ListEntry[] {
     const [first = '', ...others] = line.replace(/\s#\s.*/, '').split(/\s(?=["'<]?https?:\/\/)/i);
     // After a label, a URL stands in running text.
     if (others.length > 0 && !isAddress(unwrapped(first.split(REMARK, 1)[0] ?? ''))) {
-      return findLinks(line).map(({ raw }) => ({ url: raw }));
+      return findLinks(line);
     }
     return [first, ...others].flatMap((piece) => entriesOfPiece(piece, place));
   }

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { Redis } from 'ioredis';
 import { PagewellError } from '../../failures/errors.js';
 import type { Logger } from '../../failures/log.js';
-import { tlsOptionsOf } from './tls.js';
+import { hostOf, isAddress } from '../../net/addresses.js';
 
 /** Keys and values under this prefix are a stored format: see docs/deploy.md. A new format takes a new prefix. */
 export const PREFIX = 'pagewell:v1';
@@ -11,12 +11,27 @@ const SILENCE_MS = 3000;
 const HEARTBEAT_MS = 1000;
 
 /** What every connection needs: to name its server, and to come back by itself. */
-export const connectionOptionsOf = (url: string) => ({
-  ...tlsOptionsOf(url),
-  retryStrategy: () => 500,
-  connectTimeout: SILENCE_MS,
-  disconnectTimeout: 100,
-});
+export function connectionOptionsOf(redisUrl: string) {
+  const url = new URL(redisUrl);
+  // Hosted Redis picks its server by the name in the TLS handshake, which ioredis does not send by itself.
+  const tls = url.protocol === 'rediss:' && !isAddress(hostOf(url)) && { tls: { servername: hostOf(url) } };
+  return { ...tls, retryStrategy: () => 500, connectTimeout: SILENCE_MS, disconnectTimeout: 100 };
+}
+
+/** Asks once whether the server may drop keys to make room. */
+export async function evictsKeys(url: string): Promise<boolean> {
+  const client = new Redis(url, { ...connectionOptionsOf(url), retryStrategy: () => null, commandTimeout: SILENCE_MS });
+  try {
+    await once(
+      client.on('error', () => {}),
+      'ready',
+      { signal: AbortSignal.timeout(SILENCE_MS) },
+    );
+    return /^maxmemory_policy:(?!noeviction)/m.test(await client.info('memory'));
+  } finally {
+    client.disconnect();
+  }
+}
 
 const unavailable = (cause?: unknown) =>
   new PagewellError(
@@ -52,20 +67,26 @@ export async function connectRedis(url: string, log: Logger) {
   client.on('reconnecting', () => reportDown('The connection was closed'));
   await once(client, 'ready').catch(() => {});
 
+  /** Runs commands. Any failure becomes UNAVAILABLE. */
+  async function run<T>(commands: (client: Redis) => Promise<T>): Promise<T> {
+    if (!isUp()) throw unavailable();
+    try {
+      return await commands(client);
+    } catch (error) {
+      log.warn('A Redis command failed', { error: (error as Error).message });
+      throw unavailable(error);
+    }
+  }
+
   return {
     url,
     client,
     isUp,
+    run,
 
-    /** Runs commands. Any failure becomes UNAVAILABLE. */
-    async run<T>(commands: (client: Redis) => Promise<T>): Promise<T> {
-      if (!isUp()) throw unavailable();
-      try {
-        return await commands(client);
-      } catch (error) {
-        log.warn('A Redis command failed', { error: (error as Error).message });
-        throw unavailable(error);
-      }
+    async getJson<Value>(key: string): Promise<Value | undefined> {
+      const json = await run(() => client.get(key));
+      return json === null ? undefined : JSON.parse(json);
     },
 
     close() {

@@ -1,4 +1,4 @@
-import type { Placement, QuotaStore, QuotaStoreLimits } from '../quota-store.js';
+import type { QuotaStore, QuotaStoreLimits } from '../quota-store.js';
 import { type Connection, PREFIX } from './connection.js';
 
 /** A member is `<owner>:<id>`. Owners hold no colon. */
@@ -55,12 +55,10 @@ export function createRedisQuotaStore<Value>(
   redis: Connection,
   name: string,
   { maxBytes, maxBytesPerOwner }: QuotaStoreLimits,
-) {
+): QuotaStore<Value> & { remove(owner: string, id: string): Promise<unknown> } {
   const base = `${PREFIX}:${name}`;
-  const keyOf = (owner: string, id: string) => `${base}:item:${owner}:${id}`;
-
-  const store: QuotaStore<Value> = {
-    async put(owner, id, value, { expiresAt, evictBefore }: Placement) {
+  return {
+    async put(owner, id, value, { expiresAt, evictBefore }) {
       const json = JSON.stringify(value);
       if (Buffer.byteLength(json) > Math.min(maxBytes, maxBytesPerOwner)) return false;
       const now = Date.now();
@@ -68,16 +66,8 @@ export function createRedisQuotaStore<Value>(
       return (await redis.run((client) => client.eval(PUT, 0, base, owner, id, json, ...terms))) === 1;
     },
 
-    async get(owner, id) {
-      const json = await redis.run((client) => client.get(keyOf(owner, id)));
-      return json === null ? undefined : JSON.parse(json);
-    },
-
+    get: (owner, id) => redis.getJson(`${base}:item:${owner}:${id}`),
     list: (owner) => redis.run((client) => client.zrangebyscore(`${base}:of:${owner}`, Date.now(), '+inf')),
-  };
-
-  return {
-    ...store,
-    remove: (owner: string, id: string) => redis.run((client) => client.eval(REMOVE, 0, base, owner, id)),
+    remove: (owner, id) => redis.run((client) => client.eval(REMOVE, 0, base, owner, id)),
   };
 }

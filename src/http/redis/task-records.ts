@@ -10,7 +10,7 @@ const CHANGES_CHANNEL = `${BASE}:changes`;
 const CHANGE_POLL_MS = 1000;
 
 /** A task without its result, which is kept in a quota store. */
-export type TaskRecord = Omit<Task, 'result'> & { hasResult?: true };
+type TaskRecord = Omit<Task, 'result'> & { hasResult?: true };
 
 const CREATE = `
 local id, json, now, ttl = ARGV[1], ARGV[2], ARGV[3], ARGV[4]
@@ -54,10 +54,7 @@ export function createTaskRecords(redis: Connection, settings: ServerSettings) {
   subscriber.on('ready', () => subscriber.subscribe(CHANGES_CHANNEL).catch(() => {}));
   subscriber.on('message', (_channel, id) => changes.emit(`task ${id}`));
 
-  async function read(owner: string, id: string): Promise<TaskRecord | undefined> {
-    const json = await redis.run((client) => client.get(keyOf(owner, id)));
-    return json === null ? undefined : JSON.parse(json);
-  }
+  const read = (owner: string, id: string) => redis.getJson<TaskRecord>(keyOf(owner, id));
 
   async function update(owner: string, record: TaskRecord, fields: Partial<TaskRecord>): Promise<boolean> {
     const statusMessage = fields.statusMessage?.toWellFormed();

@@ -31,8 +31,7 @@ const ABANDONED = 'The task was given up, as the replicas that ran it kept stopp
 export function startTaskWorker(redis: Connection, records: TaskRecords, run: TaskRunner, log: Logger) {
   const closing = new AbortController();
   const scheduler = createTaskScheduler();
-  const jobsByOwner = new Map<string, number>();
-  const attempts = new Map<AbortController, Promise<unknown>>();
+  const attempts = new Map<AbortController, { owner: string; ended: Promise<void> }>();
 
   /** Work that is under way outlasts an outage of Redis. */
   async function persistently<T>(signal: AbortSignal, command: () => Promise<T>): Promise<T | undefined> {
@@ -71,22 +70,17 @@ export function startTaskWorker(redis: Connection, records: TaskRecords, run: Ta
     }
   }
 
-  async function runJob(job: Job<TaskJob>, token: string | undefined, controller: AbortController) {
+  async function runJob(job: Job<TaskJob>, token: string | undefined) {
     const { owner } = job.data;
-    const count = (change: number) => {
-      const total = (jobsByOwner.get(owner) ?? 0) + change;
-      if (total > 0) jobsByOwner.set(owner, total);
-      else jobsByOwner.delete(owner);
-    };
-    if ((jobsByOwner.get(owner) ?? 0) >= JOBS_PER_OWNER) {
+    if ([...attempts.values()].filter((other) => other.owner === owner).length >= JOBS_PER_OWNER) {
       await job.moveToDelayed(Date.now() + PUT_BACK_MS, token);
       throw new DelayedError();
     }
-    count(1);
-    try {
-      if (!closing.signal.aborted) await attempt(job.id ?? '', job.data, controller);
-    } finally {
-      count(-1);
+    if (!closing.signal.aborted) {
+      const controller = new AbortController();
+      const ended = attempt(job.id ?? '', job.data, controller).finally(() => attempts.delete(controller));
+      attempts.set(controller, { owner, ended });
+      await ended;
     }
     if (!closing.signal.aborted) return;
     await job.moveToWait(token);
@@ -100,16 +94,13 @@ export function startTaskWorker(redis: Connection, records: TaskRecords, run: Ta
     socketTimeout: SILENCE_MS,
   });
   connection.on('error', () => {});
-  const worker = new Worker<TaskJob>(
-    QUEUE.name,
-    (job, token) => {
-      const controller = new AbortController();
-      const running = runJob(job, token, controller).finally(() => attempts.delete(controller));
-      attempts.set(controller, running);
-      return running;
-    },
-    { connection, prefix: QUEUE.prefix, concurrency: JOBS_TAKEN, runRetryDelay: RETRY_MS, ...RECOVERY },
-  );
+  const worker = new Worker<TaskJob>(QUEUE.name, runJob, {
+    connection,
+    prefix: QUEUE.prefix,
+    concurrency: JOBS_TAKEN,
+    runRetryDelay: RETRY_MS,
+    ...RECOVERY,
+  });
   worker.on('error', (error) => log[redis.isUp() ? 'warn' : 'debug']('Task queue error', { error: error.message }));
   worker.on('failed', async (job, error) => {
     log.error('A task was given up', { taskId: job?.id, error: error.message });
@@ -122,9 +113,10 @@ export function startTaskWorker(redis: Connection, records: TaskRecords, run: Ta
   });
 
   return {
+    /** Starts no more tasks, and resolves when those running here have ended. */
     async finishRunning(): Promise<void> {
       await worker.pause(true);
-      while (attempts.size > 0) await Promise.allSettled(attempts.values());
+      while (attempts.size > 0) await Promise.allSettled([...attempts.values()].map(({ ended }) => ended));
     },
 
     /** Hands unfinished tasks back to the queue, for another replica. */

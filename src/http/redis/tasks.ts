@@ -2,8 +2,7 @@ import { Queue } from 'bullmq';
 import type { Logger } from '../../failures/log.js';
 import type { ServerSettings } from '../../settings/server.js';
 import { CANCELLED, newTask, QUEUED } from '../../tasks/lifecycle.js';
-import type { Task, TaskRunner, WaitOptions } from '../../tasks/types.js';
-import type { DrainableTasks } from '../state.js';
+import type { Task, TaskQueue, TaskRunner, WaitOptions } from '../../tasks/types.js';
 import type { Connection } from './connection.js';
 import { createTaskRecords } from './task-records.js';
 import { QUEUE, startTaskWorker, type TaskJob } from './task-worker.js';
@@ -14,7 +13,7 @@ export function createRedisTasks(
   settings: ServerSettings,
   run: TaskRunner,
   log: Logger,
-): DrainableTasks {
+): TaskQueue & { finishRunning(): Promise<void> } {
   const records = createTaskRecords(redis, settings);
   const worker = startTaskWorker(redis, records, run, log);
   const closing = new AbortController();

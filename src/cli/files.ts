@@ -1,9 +1,13 @@
 import { createReadStream, existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { kindByExtension } from '../convert/format.js';
 import { PagewellError } from '../failures/errors.js';
 import { fileError } from '../failures/file-error.js';
+import { limited } from '../net/limited.js';
 import { quote } from '../text/quote.js';
+import { print } from './terminal.js';
 
 function pathOfFileUrl(url: string): string {
   try {
@@ -25,22 +29,18 @@ export function localPathOf(target: string): string | undefined {
 }
 
 /** A file's bytes, or stdin's, refused as soon as they pass the limit. */
-export async function readLocal(path: string, maxMb: number): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  try {
-    for await (const chunk of path === '-' ? process.stdin : createReadStream(path)) {
-      size += chunk.length;
-      if (size > maxMb * 2 ** 20) {
-        throw new PagewellError(
-          'TOO_LARGE',
-          `${quote(path)} is above the limit of ${maxMb} MB (PAGEWELL_MAX_BODY_MB).`,
-        );
-      }
-      chunks.push(chunk);
-    }
-  } catch (cause) {
+export function readLocal(path: string, maxMb: number): Promise<Buffer> {
+  const error = () =>
+    new PagewellError('TOO_LARGE', `${quote(path)} is above the limit of ${maxMb} MB (PAGEWELL_MAX_BODY_MB).`);
+  const source = path === '-' ? process.stdin : createReadStream(path);
+  return buffer(limited(source, { bytes: maxMb * 2 ** 20, error })).catch((cause: unknown) => {
     throw fileError('read', path, cause, 'For a web page, start with https://.');
-  }
-  return Buffer.concat(chunks);
+  });
 }
+
+/** Rejects with the error for a file that could not be written. */
+export const cannotWrite = (path: string) => (cause: unknown) => Promise.reject(fileError('write', path, cause));
+
+/** To the file that `-o` names, or else to stdout. */
+export const emit = async (text: string, output = '-') =>
+  output === '-' ? print(text) : writeFile(output, text).catch(cannotWrite(output));
