@@ -184,6 +184,16 @@ test('a subject that links to another site keeps its address', () => {
   expect(markdown).toMatch(/^# Why small pumps overheat\n\n<https:\/\/example.org\/pumps>\n\n## user_a/);
 });
 
+test('a link is the opening post, with who sent it and its score', () => {
+  const story = `<div><div><a class="upvoter" href="/login">49</a></div><div>
+    <a class="title" href="https://example.org/pumps">Why small pumps overheat</a>
+    <div>via <a href="/~user_e">user_e</a> <time>2024-05-01</time> | <a href="#all">4 comments</a></div></div></div>`;
+  const { markdown } = convertHtml(story + POSTS.map((one) => post(one)).join(''), { url: 'https://example.com/s/1' });
+  expect(markdown).toMatch(
+    /^# Why small pumps overheat\n\n## user_e · 2024-05-01 · 49 votes\n\n<https:\/\/example.org\/pumps>\n\n## user_a/,
+  );
+});
+
 describe('no thread is', () => {
   const bylinesOf = ({ headings }) => headings.filter(({ text }) => text.includes(' · '));
 
@@ -251,8 +261,10 @@ describe('no thread is', () => {
     expect(bylinesOf(convert(each(setting)))).toEqual([]);
   });
 
-  test('an article with comments', () => {
-    const body = `<article>${paragraphs(12)}</article>${LAYOUTS['cards with signatures and buttons']}`;
+  test.each([
+    ['with comments', `<article>${paragraphs(12)}</article>${LAYOUTS['cards with signatures and buttons']}`],
+    ['that is set like its comments', [POSTS[0].with(2, paragraphs(60)), ...POSTS].map((one) => post(one)).join('')],
+  ])('an article %s', (_, body) => {
     expect(bylinesOf(convert(body, { url: 'https://example.com/blog/pump' }))).toEqual([]);
   });
 });
@@ -264,13 +276,15 @@ test("a forum's empty shell needs JavaScript", () => {
 });
 
 test("a member's card and the text beside it are not two posts", () => {
-  const { markdown } = convert(`<article class="message" data-author="user_a"><div class="message-inner">
+  const single = (classes) => `<article class="message" data-author="user_a"><div class="message-inner">
     <div class="message-cell message-cell--user"><a class="username" href="/members/user_a">user_a</a>
     <div>Pump Whisperer of the Northern Lowlands</div></div>
-    <div class="message-cell message-cell--main"><time>2024-05-06</time><div>
-    <a href="https://news.example/author/writer_x">writer_x</a>${paragraphs(4)}</div></div></div></article>`);
+    <div class="message-cell message-cell--main"><time>2024-05-06</time><div class="${classes}">
+    <a href="https://news.example/author/writer_x">writer_x</a>${paragraphs(4)}</div></div></div></article>`;
+  const { markdown } = convert(single(''));
   expect(markdown).not.toMatch(/^#+ (?:writer_x|2024)/m);
   expect(markdown).toContain('user_a');
+  expect(bylines(single('message-body'))).toEqual([BYLINES[0]]);
 });
 
 describe('a number beside each post', () => {

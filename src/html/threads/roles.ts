@@ -1,84 +1,60 @@
 // What the names that a page gives an element suggest it is for. Structure has to bear them out.
 import type { Element } from '../../tree/nodes.js';
+import type { Name, Vocabulary } from '../vocabulary.js';
 
-export const Role = {
-  person: 1 << 0,
-  name: 1 << 1,
-  /** A rank, a count, an avatar: about a person, but not their name. */
-  detail: 1 << 2,
-  /** Names people other than the author: editors, those who liked it, those it quotes. */
-  others: 1 << 3,
-  signature: 1 << 4,
-  body: 1 << 5,
-  post: 1 << 6,
-  comment: 1 << 7,
-  replies: 1 << 8,
-  score: 1 << 9,
-  accepted: 1 << 10,
-  date: 1 << 11,
-  controls: 1 << 12,
-  attachment: 1 << 13,
-  title: 1 << 14,
-  /** Sidebars, teasers and reviews, which repeat as posts do. */
-  elsewhere: 1 << 15,
-  quote: 1 << 16,
+/** The words of classes, ids and the like, and after `<` the tags, that give each role. */
+const WORDS = {
+  person: `author autor auteur user nick profile postprofile poster creator member person commenter byline vcard fn authi
+    postleft pseudo`,
+  name: 'name fn nick pseudo hnuser',
+  /** About a person, but not their name. */
+  detail: `title rank count group avatar posts location status badge badges role level rep reputation joined stat stats
+    flair extra extras banner karma label`,
+  /** Names people other than the author. */
+  others: `edit edited editor lastedit lastedited lastpost lastposter modified likes liked likers reaction reactions thanks
+    thanked voters mention replyto`,
+  signature: 'signatur sig sign sigs postsig',
+  body: 'body content text txt message msg prose cooked md markdown copy',
+  post: `post blockpost forumpost postbit postcontainer postwrapper posting postrow message msg reply answer question
+    comment comtr beitrag`,
+  comment: 'comment comments commentlist comtr',
+  replies: 'child children replies nested subthread subcomment subcomments',
+  score: 'score vote votes upvote upvotes upvoter votecount voting points',
+  accepted: 'accepted solution bestanswer bestreply isanswer correctanswer',
+  date: '<time date time timestamp relativetime timeago age created published posted',
+  controls: `<button <select <nav action actions actionbar button buttons btn control controls toolbar tools menu share
+    dropdown popover tooltip pagination ad ads advert`,
+  attachment: 'attach poll gallery',
+  title: 'title subject headline',
+  /** These repeat as posts do. */
+  elsewhere: `<aside side sidebar related similar recommended trending testimonial testimonials review reviews excerpt
+    teaser snippet`,
+  quote: '<blockquote <cite quote blockquote bbcodequote quotebox quotecontent quoteheader cite',
+  heading: '<h1 <h2 <h3 <h4 <h5 <h6',
+  bold: '<b <strong',
+  code: '<pre <code <tt',
+  link: '<a',
   /** Out of sight until a script shows it. */
-  hidden: 1 << 17,
-} as const;
+  hidden: '',
+};
 
-const WORDS: [role: number, words: RegExp][] = [
-  [
-    Role.person,
-    /author(?!i[sz])|autor|auteur|user|^(?:post)?profile|^(?:poster|creator|member|person|commenter|byline|vcard|fn|authi|postleft|pseudo)$|nick/,
-  ],
-  [Role.name, /name$|^(?:fn|nick|pseudo|hnuser)$/],
-  [
-    Role.detail,
-    /title$|rank|count$|group$|avatar|^(?:posts|location|status|badges?|role|level|rep|reputation|joined|stats?|flair|extras?|banner|info-extra|karma|label)$/,
-  ],
-  [
-    Role.others,
-    /^(?:edit(?:ed|or)?|last(?:edit(?:ed)?|post(?:er)?)|modified|likes|liked|likers|reactions?|thanks|thanked|voters|mention|replyto)$/,
-  ],
-  [Role.signature, /signatur|^(?:sig|sign|sigs|postsig)$/],
-  [Role.body, /(?:body|content|text|txt|message|msg)$|^(?:prose|cooked|md|markdown|copy)$/],
-  [
-    Role.post,
-    /^(?:(?:block|forum)?post(?:bit\w*|container|wrapper|ing|row)?|message|msg|reply|answer|question|comment|comtr|beitrag)$/,
-  ],
-  [Role.comment, /^(?:comments?|commentlist|comtr)$/],
-  [Role.replies, /^(?:child|children|replies|nested|subthread|subcomments?)$/],
-  [Role.score, /^(?:score|(?:up)?votes?|upvoter|votecount|voting|points)$/],
-  [Role.accepted, /^(?:accepted|solution|bestanswer)$/],
-  [Role.date, /date$|^(?:time|timestamp|relativetime|timeago|age|created|published|posted)$/],
-  [
-    Role.controls,
-    /^(?:actions?|actionbar|buttons?|btn|controls?|toolbar|tools|menu|share|dropdown|popover|tooltip|pagination|ads?|advert\w*)$/,
-  ],
-  [Role.attachment, /^attach|^(?:poll|gallery)$/],
-  [Role.title, /(?:title|subject|headline)$/],
-  [
-    Role.elsewhere,
-    /^(?:side|sidebar|related|similar|recommended|trending|testimonials?|reviews?|excerpt|teaser|snippet)$/,
-  ],
-  [Role.quote, /^(?:quote|blockquote|bbcodequote|quotebox|quotecontent|quoteheader|cite)$/],
-];
+export const Role = {} as Record<keyof typeof WORDS, number>;
+const BY_WORD = new Map<string, number>();
+for (const [bit, [role, words]] of Object.entries(WORDS).entries()) {
+  Role[role as keyof typeof WORDS] = 1 << bit;
+  for (const word of words.split(/\s+/)) BY_WORD.set(word, (BY_WORD.get(word) ?? 0) | (1 << bit));
+}
 
-const BY_TAG = new Map([
-  ['time', Role.date],
-  ['button', Role.controls],
-  ['select', Role.controls],
-  ['nav', Role.controls],
-  ['aside', Role.elsewhere],
-  ['blockquote', Role.quote],
-  ['cite', Role.quote],
-]);
-
-/** A name with one of these tells of a state, as `has-signature` and `user-is-online` do. */
-const STATE = /^(?:has|no|not|non|with|without|can|hide|show|un)$/;
-const LAYOUT_UTILITY = /^(?:text|content|justify|align|place|user-select|font|bg|border|fc|fs)-|:/;
+/** The words that count inside a longer one too, as in `postauthor` and `bigusername`. */
+const STEMS =
+  /author(?!i[sz])|autor|auteur|user|nick|rank|avatar|signatur|^(?:attach|advert|postbit|profile)|(?:name|title|count|group|body|content|te?xt|message|msg|date|subject|headline)$/g;
+const PHRASES = /(best|is|correct|reply).?(answer|reply|to)(?![a-z])/;
+/** A state, as in `has-signature`; a layout utility; or a whole post tagged with its author, for style sheets. */
+const NO_ROLE =
+  /(?<![a-z])(?:has|no[tn]?|with(?:out)?|can|hide|show|un)(?![a-z])|:|^(?:(?:text|content|justify|align|place|user-select|font|bg|border|fc|fs|comment-author|(?:user|author)-id)-|(?:byuser|bypostauthor|topic-author)$)/;
 const HIDING_CLASS = /^(?:hidden|hide|d-none|is-hidden|invisible)$/;
-const NAMING_ATTRIBUTES = ['class', 'id', 'itemprop', 'data-role', 'data-testid', 'component', 'slot', 'rel'];
+const SHOWN_AT_SOME_WIDTH = /:(?:block|flex|inline)|\bd-[a-z]{2}-(?!none)/;
+const NAMING_ATTRIBUTES = new Set(['class', 'id', 'itemprop', 'data-role', 'data-testid', 'component', 'slot', 'rel']);
 const MAX_NAME_CHARS = 80;
 
 export const PROFILE_ADDRESS =
@@ -90,57 +66,38 @@ export function declaredAuthor({ attributes }: Element): string | undefined {
   return name && name.length <= MAX_NAME_CHARS && !/^\d+$/.test(name) ? name : undefined;
 }
 
-/** Reads roles from elements. A page repeats few names many times, so the answers are kept. */
-export class RoleReader {
-  private readonly known = new Map<string, number>();
-  private readonly words = new Map<string, number>();
-
-  of({ name, attributes }: Element): number {
-    let roles = BY_TAG.get(name) ?? (name.includes('-') ? this.ofNames(name) : 0);
-    for (const attribute of NAMING_ATTRIBUTES) {
-      const value = attributes[attribute];
-      if (value) roles |= this.ofNames(value);
-    }
-    if (attributes.hidden !== undefined || /display: ?none/.test(attributes.style ?? '')) roles |= Role.hidden;
-    if (attributes.itemtype && /Comment|Answer|Question|ForumPosting/.test(attributes.itemtype)) roles |= Role.post;
-    if (name !== 'a') return roles;
-    const isProfile = attributes['data-hovercard-type'] === 'user' || PROFILE_ADDRESS.test(attributes.href ?? '');
-    return isProfile ? roles | Role.person | Role.name : roles;
+function readName(text: string): number {
+  if (HIDING_CLASS.test(text)) return Role.hidden;
+  const name = text.replace(/[a-z](?=[A-Z])|[A-Z](?=[A-Z][a-z])/g, '$&-').toLowerCase();
+  if (text.length > MAX_NAME_CHARS || NO_ROLE.test(name)) return 0;
+  let roles = BY_WORD.get(PHRASES.exec(name)?.slice(1).join('') ?? '-') ?? 0;
+  let last = 0;
+  for (const word of name.match(/[a-z]+/g) ?? []) {
+    last = BY_WORD.get(word) ?? 0;
+    for (const stem of word.match(STEMS) ?? []) last |= BY_WORD.get(stem) ?? 0;
+    roles |= last;
   }
+  // `usertext` and `user-content` are what a user wrote, and `message-user` is no message.
+  return roles & Role.person ? roles & (last & Role.body ? ~Role.person : ~(Role.body | Role.post)) : roles;
+}
 
-  private ofNames(names: string): number {
-    let roles = this.known.get(names);
-    if (roles !== undefined) return roles;
-    const list = names.trim().split(/\s+/);
-    roles = list.length > 1 ? list.reduce((all, name) => all | this.ofNames(name), 0) : this.ofName(names.trim());
-    // Another class may show it at some widths of the screen.
-    if (/:(?:block|flex|inline)|\bd-[a-z]{2}-(?!none)/.test(names)) roles &= ~Role.hidden;
-    this.known.set(names, roles);
-    return roles;
-  }
+function rolesOfName(name: Name): number {
+  if (name.roles !== undefined) return name.roles;
+  let roles = 0;
+  for (const part of name.parts) roles |= part === name ? readName(name.text) : rolesOfName(part);
+  name.roles = roles & Role.hidden && SHOWN_AT_SOME_WIDTH.test(name.text) ? roles & ~Role.hidden : roles;
+  return name.roles;
+}
 
-  private ofName(name: string): number {
-    if (HIDING_CLASS.test(name)) return Role.hidden;
-    if (name.length > MAX_NAME_CHARS || LAYOUT_UTILITY.test(name)) return 0;
-    const words = name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g)?.map((word) => word.toLowerCase()) ?? [];
-    if (words.some((word) => STATE.test(word))) return 0;
-    let roles = words.reduce((all, word) => all | this.ofWord(word), 0);
-    if (/best.?(?:answer|reply)|is.?answer|correct.?answer/i.test(name)) roles |= Role.accepted;
-    // A whole post may be tagged with its author, for style sheets.
-    if (/^(?:byuser|bypostauthor|comment-author-.+|(?:user|author)-id-\d+|topic-author)$/.test(name)) return 0;
-    if (/reply.?to/i.test(name)) roles |= Role.others;
-    // `usertext` and `user-content` are what a user wrote, and `message-user` is no message.
-    const last = this.ofWord(words.at(-1) ?? '');
-    if (roles & Role.person) roles &= last & Role.body ? ~Role.person : ~(Role.body | Role.post);
-    return roles;
+export function rolesOf({ name, attributes }: Element, names: Vocabulary): number {
+  let roles = name.includes('-') ? rolesOfName(names.read(name)) : (BY_WORD.get(`<${name}`) ?? 0);
+  for (const key in attributes) {
+    const value = attributes[key] ?? '';
+    if (NAMING_ATTRIBUTES.has(key)) roles |= rolesOfName(names.read(value));
+    else if (key === 'hidden' || (key === 'style' && /display: ?none/.test(value))) roles |= Role.hidden;
+    else if (key === 'itemtype' && /Comment|Answer|Question|ForumPosting/.test(value)) roles |= Role.post;
   }
-
-  private ofWord(word: string): number {
-    let roles = this.words.get(word);
-    if (roles === undefined) {
-      roles = WORDS.reduce((all, [role, words]) => (words.test(word) ? all | role : all), 0);
-      this.words.set(word, roles);
-    }
-    return roles;
-  }
+  if (name !== 'a' || attributes.href === undefined) return roles & ~Role.link;
+  const isProfile = attributes['data-hovercard-type'] === 'user' || PROFILE_ADDRESS.test(attributes.href);
+  return isProfile ? roles | Role.person | Role.name : roles;
 }

@@ -1,10 +1,10 @@
 // A quick look at whether a page may be a thread, which spares most pages the search for posts.
-
-import { isDiscarded } from '../../tree/edit.js';
 import { type Element, textOf } from '../../tree/nodes.js';
-import { childElements, findAncestor, shortText } from '../../tree/search.js';
-import { namesOf } from '../../tree/tags.js';
+import { findAncestor, named, shortText } from '../../tree/search.js';
+import { inPageOrder } from '../page-index.js';
 import type { PreparedPage } from '../prepare.js';
+import { Totals } from '../totals.js';
+import { groupBy } from './page.js';
 import { declaredAuthor, PROFILE_ADDRESS } from './roles.js';
 
 /** The one pattern for a discussion's address. It is a hint, which the page has to bear out. */
@@ -23,67 +23,56 @@ const THREAD_TYPE = /DiscussionForumPosting|QAPage/;
 const FORUM_SOFTWARE =
   /^(?:discourse|vbulletin|phpbb|mybb|discuz|xenforo|nodebb|flarum|vanilla|woltlab|simple machines)/i;
 const NAMES_PERSON = /author|autor|auteur|user|profile|poster|creator|member|nick|vcard|byline|pseudo|postleft/i;
-const NO_POSTS = namesOf('nav select button svg');
 const MAX_CARD_CHARS = 120;
-/** A text this long is part of a paragraph. */
-const MIN_PROSE_CHARS = 80;
-/** With more prose than this before the first of its names, a page is an article. A question may be signed below. */
-const MAX_PROSE_BEFORE_NAMES = 2000;
+/** With more text than this before its first name, a page is an article. A question may be signed below. */
+const MAX_LEAD_CHARS = 2000;
+/** So it is if this much, and this share of all between its names, lies between two of them. */
+const [MAX_GAP_CHARS, MAX_GAP_SHARE] = [4000, 0.8];
+const MIN_SIGNED_SHARE = 0.1;
 
-export type Sign = 'declared' | 'names';
-
-/** Widgets have gathered the JSON-LD in the head. */
-function declaresThread({ index, head }: PreparedPage): boolean {
-  const isThreadData = ({ attributes, children }: Element) =>
-    attributes.type?.includes('ld+json') && children.some((child) => THREAD_TYPE.test(textOf(child)));
-  const isThreadItem = (element: Element) =>
-    THREAD_TYPE.test(element.attributes.itemtype ?? '') && !findAncestor(element, isDiscarded);
+/** Whether its address, software or schema.org type is a forum's. */
+export function declaresThread({ index, head, measures }: PreparedPage, url = ''): boolean {
+  const isSoftware = ({ attributes }: Element) =>
+    attributes.name === 'generator' && FORUM_SOFTWARE.test(attributes.content ?? '');
   return (
-    index
-      .byTag('meta')
-      .some(({ attributes }) => attributes.name === 'generator' && FORUM_SOFTWARE.test(attributes.content ?? '')) ||
-    childElements(head).some(isThreadData) ||
-    index.byAttribute('itemtype').some(isThreadItem)
+    FORUM_ADDRESS.test(url) ||
+    index.byTag('meta').some(isSoftware) ||
+    // Widgets have gathered the JSON-LD in the head.
+    head.children.some(
+      (node) => node.type === 'element' && node.attributes.type?.includes('ld+json') && THREAD_TYPE.test(textOf(node)),
+    ) ||
+    index.byAttribute('itemtype').some((item) => THREAD_TYPE.test(item.attributes.itemtype ?? '') && measures.has(item))
   );
 }
 
-/** What an element that names a person has in common with others of its template. */
-function personKey(element: Element): string | undefined {
-  const { name, attributes } = element;
-  const names = attributes.itemprop ?? attributes.class;
-  if (names !== undefined && NAMES_PERSON.test(names)) return names;
-  if (declaredAuthor(element)) return name;
-  return name === 'a' && PROFILE_ADDRESS.test(attributes.href ?? '') ? `a ${names}` : undefined;
-}
-
-/** `declared` if its address, software or schema.org type is a forum's, `names` if one template names several people. */
-export function signOfThread(page: PreparedPage, url: string | undefined): Sign | undefined {
-  if ((url && FORUM_ADDRESS.test(url)) || declaresThread(page)) return 'declared';
-  const { index } = page;
-  const mayName = new Set([
-    ...index.byClass(NAMES_PERSON),
-    ...index.byAttribute('itemprop', 'author', 'data-author', 'data-username'),
-    ...index.byTag('a').filter(({ attributes }) => PROFILE_ADDRESS.test(attributes.href ?? '')),
-  ]);
-  if (mayName.size < 2) return undefined;
-  const people = new Map<string, string>();
-  let [prose, hasHeadline] = [0, false];
-  const repeats = (element: Element): boolean => {
-    if (element.name === 'h1' && !hasHeadline) [prose, hasHeadline] = [0, true];
-    const key = mayName.has(element) ? personKey(element) : undefined;
-    const name = key !== undefined && (declaredAuthor(element) ?? shortText(element, MAX_CARD_CHARS));
-    if (name && people.has(key) && people.get(key) !== name) return true;
-    if (name && !people.has(key) && prose <= MAX_PROSE_BEFORE_NAMES) people.set(key, name);
-    if (NO_POSTS.has(element.name)) return false;
-    for (const child of element.children) {
-      if (child.type === 'element') {
-        if (repeats(child)) return true;
-      } else if (child.value.length > MIN_PROSE_CHARS) {
-        const { length } = child.value.trim();
-        if (length > MIN_PROSE_CHARS) prose += length;
-      }
-    }
-    return false;
-  };
-  return repeats(page.body) ? 'names' : undefined;
+/** Whether one template names several people, with the page's text spread between them. */
+export function namesPeople({ index, measures }: PreparedPage): boolean {
+  const people = inPageOrder([
+    index.byClass(NAMES_PERSON),
+    index.byAttribute('itemprop').filter(({ attributes }) => NAMES_PERSON.test(attributes.itemprop ?? '')),
+    index.byAttribute('author', 'data-author', 'data-username'),
+    index.byTag('a').filter(({ attributes }) => PROFILE_ADDRESS.test(attributes.href ?? '')),
+  ]).filter((person) => measures.has(person) && !findAncestor(person, named('nav', 'select', 'button')));
+  let chars: Totals | undefined;
+  function charsBefore(element: Element): number {
+    chars ??= new Totals(measures.texts, ({ value, parent }) => (parent?.name === 'a' ? 0 : value.trim().length));
+    return chars.between(0, measures.textsOf(element).start);
+  }
+  const headline = index.byTag('h1').find((heading) => measures.has(heading));
+  const templateOf = (person: Element) =>
+    declaredAuthor(person) ? '' : (person.attributes.itemprop ?? person.attributes.class ?? 'a');
+  return groupBy(people, templateOf).some((group) => {
+    const names =
+      group.length > 1 ? group.map((person) => declaredAuthor(person) ?? shortText(person, MAX_CARD_CHARS)) : [];
+    if (new Set(names.filter(Boolean)).size < 2) return false;
+    const places = group.filter((_, i) => names[i]).map(charsBefore);
+    const [first = 0] = places;
+    const span = (places.at(-1) as number) - first;
+    const widest = Math.max(MAX_GAP_CHARS, MAX_GAP_SHARE * span);
+    return (
+      first - (headline ? charsBefore(headline) : 0) <= MAX_LEAD_CHARS &&
+      span >= MIN_SIGNED_SHARE * (chars?.all ?? 0) &&
+      places.every((place, i) => place - (places[i - 1] ?? place) <= widest)
+    );
+  });
 }
