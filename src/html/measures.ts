@@ -39,7 +39,15 @@ export class Measures {
       if (child.type === 'text') {
         if (hasText(child)) this.texts.push(child);
       } else if (isDiscarded(child)) continue;
-      else this.add(child, depth + 1);
+      else if (child.name === 'wbr') {
+        // A word that may break across lines is still one text.
+        const [before, after] = [children[kept - 1], children[at + 1]];
+        if (before === this.texts.at(-1) && before?.type === 'text' && after?.type === 'text') {
+          before.value += after.value;
+          at++;
+        }
+        continue;
+      } else this.add(child, depth + 1);
       children[kept++] = child;
     }
     if (kept < children.length) {
