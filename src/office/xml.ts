@@ -18,8 +18,8 @@ function chooseAlternative(alternatives: Element): Element['children'] {
 /** By name, what takes each element as it closes. These stay out of the tree, which a long sheet would fill. */
 export type Streamed = ReadonlyMap<string, (element: Element) => void>;
 
-/** The top element. Elements lose their prefixes; an attribute answers to its name with and without one. */
-export function parseXml(xml: string, streamed?: Streamed): { top: Element | undefined; isCut: boolean } {
+/** The top element. An attribute answers to its name with and without a prefix. */
+export function parseXml(xml: string, streamed?: Streamed, nameOf = withoutPrefix) {
   const root = createElement('#root');
   let open = root;
   let depth = 0;
@@ -27,7 +27,7 @@ export function parseXml(xml: string, streamed?: Streamed): { top: Element | und
     onopentag(name: string, attributes: Element['attributes']) {
       checkDepth(++depth);
       for (const key in attributes) if (key.includes(':')) attributes[withoutPrefix(key)] ??= attributes[key];
-      const element = createElement(withoutPrefix(name), attributes);
+      const element = createElement(nameOf(name), attributes);
       append(open, element);
       open = element;
     },

@@ -1,5 +1,6 @@
 // What all hosts of git repositories have in common.
-import type { SourceReply } from './site.js';
+import { basename } from 'node:path/posix';
+import type { Site, SourceReply } from './site.js';
 
 /** Git LFS sets this limit for pointers, and a link's target is shorter still. */
 const MAX_STAND_IN_BYTES = 1024;
@@ -19,15 +20,13 @@ export const README_PATHS = [
 
 export const isDiffUrl = (url: string) => /\/(?:pulls?|commit)\/\w+\.(?:diff|patch)$/.test(url);
 
-/** A patch is a commit's diff with its message and author. */
-const COMMIT_FORMATS = ['patch', 'diff'];
-
 /** The routes that serve a pull request's changes or a commit as text. `pulls` is the host's word for the former. */
 export function diffRoutesOf(route: string, pulls: 'pull' | 'pulls'): string[] {
   const pull = /^pulls?\/(\d+)\/(?:files|changes)\/?$/.exec(route)?.[1];
   if (pull) return [`${pulls}/${pull}.diff`];
   const commit = /^(?:commit|pulls?\/\d+\/(?:commits|changes))\/([\da-f]{7,64})\/?$/i.exec(route)?.[1];
-  return commit ? COMMIT_FORMATS.map((format) => `commit/${commit}.${format}`) : [];
+  // A patch is a commit's diff with its message and author.
+  return commit ? [`commit/${commit}.patch`, `commit/${commit}.diff`] : [];
 }
 
 const shortTextOf = ({ bytes }: SourceReply) =>
@@ -36,34 +35,33 @@ const shortTextOf = ({ bytes }: SourceReply) =>
 const isLfsPointer = (reply: SourceReply) => LFS_POINTER.test(shortTextOf(reply));
 
 /** Code hosts serve even an HTML file as plain text, so a reply of that type is one of their own pages. */
-export function isRepositoryContent(reply: SourceReply): boolean {
+function isContent(reply: SourceReply): boolean {
   const isEmptyDiff = reply.bytes.length === 0 && isDiffUrl(reply.resolvedUrl);
   return !/^\s*text\/html/i.test(reply.contentType ?? '') && !isLfsPointer(reply) && !isEmptyDiff;
 }
 
-const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1);
-const extensionOf = (path: string) => /.\.(\w+)$/.exec(nameOf(path))?.[1]?.toLowerCase();
+const extensionOf = (path: string) => /.\.(\w+)$/.exec(basename(path))?.[1]?.toLowerCase();
 
 /** A raw file does not say that it is a link, and one such as `.nvmrc` holds a path without being one. */
 function isLikelyLink(file: string, target: string): boolean {
   if (!RELATIVE_PATH.test(target)) return false;
-  if (/^\.\.?\//.test(target) || nameOf(target) === nameOf(file)) return true;
+  if (/^\.\.?\//.test(target) || basename(target) === basename(file)) return true;
   const extension = extensionOf(target);
-  return extension !== undefined && (extension === extensionOf(file) || /^readme/i.test(nameOf(file)));
+  return extension !== undefined && (extension === extensionOf(file) || /^readme/i.test(basename(file)));
 }
 
-/**
- * Where the content is, if a raw file is a symbolic link or a Git LFS pointer. `root` matches a raw URL up to its
- * revision, and `lfsUrlOf` turns a raw URL into that of the stored file.
- */
-export function targetsOf(reply: SourceReply, root: RegExp, lfsUrlOf?: (rawUrl: string) => string): string[] {
-  const { resolvedUrl } = reply;
-  const repository = root.exec(resolvedUrl)?.[0];
-  if (!repository) return [];
-  if (isLfsPointer(reply)) return lfsUrlOf ? [lfsUrlOf(resolvedUrl)] : [];
-  const target = shortTextOf(reply);
-  if (!isLikelyLink(new URL(resolvedUrl).pathname, target)) return [];
-  const { href } = new URL(target, resolvedUrl);
-  // A stranger's link must not lead to another repository, which the user's login might open.
-  return href.startsWith(repository) ? [href] : [];
+/** `root` matches a raw URL up to its revision. `lfsUrlOf` gives the stored file, unless the raw route serves that itself. */
+export function servingFiles(root: RegExp, lfsUrlOf?: (rawUrl: string) => string): Partial<Site> {
+  /** Where the content is, if a raw file is a symbolic link or a Git LFS pointer. */
+  function pointsTo(reply: SourceReply): string[] {
+    const [{ resolvedUrl }, target] = [reply, shortTextOf(reply)];
+    const repository = root.exec(resolvedUrl)?.[0];
+    if (!repository) return [];
+    if (isLfsPointer(reply)) return lfsUrlOf ? [lfsUrlOf(resolvedUrl)] : [];
+    if (!isLikelyLink(new URL(resolvedUrl).pathname, target)) return [];
+    const { href } = new URL(target, resolvedUrl);
+    // A stranger's link must not lead to another repository, which the user's login might open.
+    return href.startsWith(repository) ? [href] : [];
+  }
+  return { isContent, pointsTo };
 }

@@ -1,14 +1,10 @@
 import { PagewellError } from '../failures/errors.js';
 import type { Fetcher, FetchOptions } from '../net/types.js';
 import { withoutFragment } from '../net/url.js';
-import { bitbucket } from './bitbucket.js';
-import { forgejo } from './forgejo.js';
+import { bitbucket, forgejo, github, gitlab, huggingFace } from './code-hosts.js';
 import { gists } from './gist.js';
 import { isDiffUrl } from './git.js';
-import { github } from './github.js';
-import { gitlab } from './gitlab.js';
 import { googleDocs } from './google-docs.js';
-import { huggingFace } from './hugging-face.js';
 import type { Site, SourceReply } from './site.js';
 
 export { lineRangeOf } from './lines.js';
@@ -23,7 +19,7 @@ const MAX_POINTERS = 5;
 const siteOf = (url: URL) => SITES.find((site) => site.takes(url));
 
 /** The URL that is tried first for a page: its raw content if it is on a code host, else itself. */
-export const sourceUrlOf = (url: URL) => siteOf(url)?.sources?.(url)[0] ?? withoutFragment(url);
+export const sourceUrlOf = (url: URL) => siteOf(url)?.sources(url)[0] ?? withoutFragment(url);
 
 /** Whether a reply is a repository's file, to be shown as it was written, and the path that names it. */
 export function fileOf(url: URL, { resolvedUrl, finalUrl }: SourceReply) {
@@ -34,16 +30,12 @@ export function fileOf(url: URL, { resolvedUrl, finalUrl }: SourceReply) {
 }
 
 /** Only a definite "not here" is worth a second request: after 429 or 5xx the host needs fewer, not more. */
-function isDefinite(error: unknown): boolean {
-  if (!(error instanceof PagewellError)) return false;
-  const { code, status = 0 } = error;
-  return code === 'UNSUPPORTED_TYPE' || (status >= 400 && status < 500 && status !== 408 && status !== 429);
-}
+const isDefinite = ({ code, status = 0 }: PagewellError) =>
+  code === 'UNSUPPORTED_TYPE' || (status >= 400 && status < 500 && status !== 408 && status !== 429);
 
 /** The other sources on its host would fare no better. One may also redirect to a host that the lists exclude. */
-const shutsOut = (error: unknown) =>
-  error instanceof PagewellError &&
-  (error.status === 403 || ['UNREACHABLE', 'LOGIN_REQUIRED', 'BOT_CHALLENGE'].includes(error.code));
+const shutsOut = ({ code, status }: PagewellError) =>
+  status === 403 || ['UNREACHABLE', 'LOGIN_REQUIRED', 'BOT_CHALLENGE'].includes(code);
 
 /** Fetches a page from its best source, falling back to the URL itself. Each fetch has the whole time limit. */
 export async function fetchBestSource(fetcher: Fetcher, url: URL, options: FetchOptions): Promise<SourceReply> {
@@ -64,9 +56,10 @@ export async function fetchBestSource(fetcher: Fetcher, url: URL, options: Fetch
     tried.add(source);
     // A file has one format, and asking for Markdown would make each 404 cost two requests.
     return fetchFrom(source, 'html').catch((error: unknown) => {
-      if (site?.sourceDecidesLogin && error instanceof PagewellError && error.code === 'LOGIN_REQUIRED') throw error;
+      if (!(error instanceof PagewellError) || (site?.sourceDecidesLogin && error.code === 'LOGIN_REQUIRED'))
+        throw error;
       // Diffs have a rate limit of their own, far below that of pages.
-      if (shutsOut(error) || (isDiffUrl(source) && (error as PagewellError).status === 429)) closedHosts.add(host);
+      if (shutsOut(error) || (isDiffUrl(source) && error.status === 429)) closedHosts.add(host);
       else if (!isDefinite(error)) throw error;
       return undefined;
     });
@@ -86,7 +79,7 @@ export async function fetchBestSource(fetcher: Fetcher, url: URL, options: Fetch
     return undefined;
   }
 
-  const content = await firstContent(site?.sources?.(url), 0);
+  const content = await firstContent(site?.sources(url), 0);
   if (content) return { ...content, warning: site?.warningFor?.(url) };
   const page = await fetchFrom(original, options.prefer);
   return (await betterThan(page, 0)) ?? page;

@@ -11,7 +11,7 @@ export interface Site {
   /** The first site that takes a URL is the only one asked about it. */
   takes(url: URL): boolean;
   /** Where the page's content may be had, best first. The page itself is always tried after these. */
-  sources?(url: URL): string[];
+  sources(url: URL): string[];
   /** False if a source answered with something else, such as a login page. */
   isContent?(reply: SourceReply): boolean;
   /** Sources that a reply, or the page itself, names as better than itself. It stands if they all fail. */

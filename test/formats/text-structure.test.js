@@ -54,6 +54,13 @@ Example::
    No title
    --------
 
+=====  ====
+Fruit  Tons
+=====  ====
+
+.. _elsewhere:
+   https://example.com/
+
 .. _how-to_prune:
 
 Prune \`\`trees\`\`
@@ -135,7 +142,7 @@ describe('under a low memory limit', () => {
   const small = servingFiles({ transformWorkerMaxOldGenerationMb: 64 });
 
   it('text that is too much for its parser is still searched, and the next is parsed', async () => {
-    const { body, warnings } = await small.read('a.rst', `${'a b c d e f g h\n\n'.repeat(60_000)}quince\n`, {
+    const { body, warnings } = await small.read('a.yaml', `${'- [a,b,c,d,e,f,g]\n'.repeat(100_000)}- quince\n`, {
       query: 'quince',
     });
     expect([body, warnings]).toEqual([

@@ -1,39 +1,24 @@
-import { Parser } from 'htmlparser2';
+import { PagewellError } from '../../failures/errors.js';
 import { writePosts } from '../../html/threads/write.js';
-import { append, createElement, createText, type Element, textOf } from '../../tree/nodes.js';
+import { linesOf, parseXml } from '../../office/xml.js';
+import { type Element, textOf } from '../../tree/nodes.js';
 import { childElements, hasText } from '../../tree/search.js';
 import { fromText } from '../decode.js';
 import type { Converter } from '../format.js';
-import { compose, element, facts, fromHtml, plainText, rebase } from '../routes/compose.js';
+import { compose, element, facts, fromHtml, linkTo, plainText, rebase } from '../routes/compose.js';
 import { convertText } from '../text.js';
 
-const MAX_DEPTH = 200;
 const MARKUP = /<\/\w|<!--|<(?:p|br|hr|li|img)[\s/>]|&#?\w+;/i;
 
 /** Nothing if the XML is cut short, or nests too deep to walk. */
-function parseXml(xml: string): Element | undefined {
-  const top = createElement('#root');
-  const open = [top];
-  let isSound = true;
-  const parser = new Parser(
-    {
-      onopentag(name, attributes) {
-        const child = createElement(name.toLowerCase(), attributes);
-        append(open.at(-1) as Element, child);
-        if (open.push(child) <= MAX_DEPTH) return;
-        isSound = false;
-        parser.pause();
-      },
-      ontext: (text) => append(open.at(-1) as Element, createText(text)),
-      onclosetag(_name, isImplied) {
-        open.pop();
-        if (open.length === 1 && isImplied) isSound = false;
-      },
-    },
-    { xmlMode: true },
-  );
-  parser.end(xml);
-  return isSound ? childElements(top)[0] : undefined;
+function rootOf(xml: string): Element | undefined {
+  try {
+    const { top, isCut } = parseXml(xml, undefined, (name) => name.toLowerCase());
+    return isCut ? undefined : top;
+  } catch (error) {
+    if (error instanceof PagewellError) return undefined;
+    throw error;
+  }
 }
 
 const all = (parent: Element, name: string) => childElements(parent).filter((child) => child.name === name);
@@ -58,35 +43,22 @@ function linkOf(parent: Element, url: string | undefined, relation = 'alternate'
   return address && URL.parse(address, baseOf(link, url))?.href;
 }
 
+function contentOf(body: Element | undefined, isRss: boolean): Element {
+  if (!body || childElements(body).length > 0) return element('div', body?.children ?? []);
+  const text = textOf(body);
+  // Atom says whether its text is HTML. RSS does not, and `Vec<T>` is no tag.
+  if (isRss ? MARKUP.test(text) : /html/.test(body.attributes.type ?? '')) return fromHtml(text);
+  const paragraphs = text.split(/\n\s*\n/).map((paragraph) => element('p', linesOf(paragraph.trim())));
+  return element('div', paragraphs);
+}
+
 function entryOf(entry: Element, url: string | undefined) {
-  const id = lineOf(entry, 'id', 'guid');
-  const link = linkOf(entry, url) || (/^https?:/.test(id ?? '') && entry.name === 'item' ? id : undefined);
+  const [id, isRss] = [lineOf(entry, 'id', 'guid'), entry.name === 'item'];
+  const link = linkOf(entry, url) || (/^https?:/.test(id ?? '') && isRss ? id : undefined);
   const media = field(entry, 'media:group') ?? entry;
   const body =
-    field(entry, 'content:encoded', 'content', 'description', 'summary') ??
-    field(media, 'media:description') ??
-    createElement('p');
-  // Atom says whether its text is HTML. RSS does not, and `Vec<T>` is no tag.
-  const isHtml = entry.name === 'item' ? MARKUP.test(textOf(body)) : /html/.test(body.attributes.type ?? '');
-  const paragraphs = () =>
-    textOf(body)
-      .split(/\n\s*\n/)
-      .map((text) =>
-        element(
-          'p',
-          text
-            .trim()
-            .split('\n')
-            .flatMap((line, at) => [at > 0 && element('br', []), line]),
-        ),
-      );
-  const content =
-    childElements(body).length > 0
-      ? element('div', body.children)
-      : isHtml
-        ? fromHtml(textOf(body))
-        : element('div', paragraphs());
-  rebase(content, baseOf(body, entry.name === 'item' ? (link ?? url) : url));
+    field(entry, 'content:encoded', 'content', 'description', 'summary') ?? field(media, 'media:description');
+  const content = rebase(contentOf(body, isRss), baseOf(body, isRss ? (link ?? url) : url));
   const date = lineOf(entry, 'published', 'pubdate', 'dc:date', 'updated');
   const updated = lineOf(entry, 'updated');
   const [file] = [...all(entry, 'enclosure'), ...all(entry, 'content')];
@@ -106,7 +78,7 @@ function entryOf(entry: Element, url: string | undefined) {
 
 /** RSS 0.9 to 2.0, or Atom. */
 export function parseFeed(xml: string, url: string | undefined) {
-  const root = parseXml(xml);
+  const root = rootOf(xml);
   if (!root) return undefined;
   const [channel = root] = all(root, 'channel');
   const entries = [...new Set([channel, root])].flatMap((parent) => [...all(parent, 'item'), ...all(parent, 'entry')]);
@@ -121,22 +93,20 @@ export function parseFeed(xml: string, url: string | undefined) {
 const convertFeed = fromText((text, job) => {
   const feed = job.options.mode === 'full' || job.lines ? undefined : parseFeed(text, job.url);
   if (!feed?.entries.length) return convertText(text, 'xml', job.lines);
-  const linkTo = (href: string | undefined, label?: string) =>
-    href && element('p', [label, element('a', [href], { href })]);
   const posts = feed.entries.map(({ title, author, date, updated, link, attachment, content }) => ({
     // An entry goes by its title, as a post does by its author.
     author: title ?? date ?? 'Untitled',
     body: [
       element('div', [
         facts(author, title && date, updated && `updated ${updated}`),
-        linkTo(link),
+        link && element('p', [linkTo(link)]),
         content,
-        linkTo(attachment, 'Attachment: '),
+        attachment && element('p', ['Attachment: ', linkTo(attachment)]),
       ]),
     ],
   }));
   const content = [facts(feed.description), ...writePosts(posts)];
-  const document = compose({ title: feed.title, content, warnings: [] }, job, 'feed');
+  const document = compose({ title: feed.title, content }, job, 'feed');
   return { ...document, ...(feed.next?.startsWith('http') && { continuation: { url: feed.next } }) };
 });
 

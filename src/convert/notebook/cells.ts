@@ -1,10 +1,10 @@
 import MarkdownIt, { type Token } from 'markdown-it';
-import type { ConversionOptions, Document } from '../../document/types.js';
+import { toLine } from '../../html/metadata/text.js';
 import { fenceCode } from '../../markdown/code.js';
+import type { ConversionJob } from '../format.js';
 import { convertMarkdown } from '../native-markdown.js';
-import { OutputWriter } from './outputs.js';
-import { fileAt } from './pictures.js';
-import type { Cell, Notebook } from './schema.js';
+import { createOutputWriter, type OutputWriter } from './outputs.js';
+import { type Cell, fileAt, type Notebook } from './schema.js';
 
 /** A picture whose bytes are in the notebook: attached to its cell, or written into its address. */
 const EMBEDDED_PICTURE =
@@ -43,19 +43,10 @@ function writeCell(cell: Cell, language: string | undefined, outputs: OutputWrit
 }
 
 /** A notebook as one Markdown text: its Markdown cells as written, its code in fences, and each output after its code. */
-export function convertNotebook(
-  { cells, language, title }: Notebook,
-  url: string | undefined,
-  options: ConversionOptions,
-  memoryMb: number,
-): Promise<Document> {
-  const outputs = new OutputWriter(url, options);
+export function convertNotebook({ cells, language, title }: Notebook, { url, options, memoryMb }: ConversionJob) {
+  const outputs = createOutputWriter(url, options);
   const blocks = cells.flatMap((cell) => writeCell(cell, language, outputs)).filter(Boolean);
   const document = convertMarkdown(blocks.join('\n\n'), url, options);
-  if (title)
-    document.metadata.title ??= title
-      .replace(/[\s\p{Cc}]+/gu, ' ')
-      .slice(0, 500)
-      .toWellFormed();
+  if (title) document.metadata.title ??= toLine(title);
   return outputs.pictures.finish({ ...document, source: 'notebook', warnings: outputs.warnings() }, memoryMb);
 }

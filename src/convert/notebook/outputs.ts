@@ -6,8 +6,7 @@ import { EmbeddedPictures } from '../../images/embedded.js';
 import { fenceCode } from '../../markdown/code.js';
 import { escapeText } from '../../markdown/escape.js';
 import { counted } from '../../text/counted.js';
-import { fileAt, fileIn } from './pictures.js';
-import { lines, type Output } from './schema.js';
+import { fileAt, fileIn, lines, type Output } from './schema.js';
 
 /** A long output keeps both ends: a log's result and a traceback's cause come last. */
 const KEPT = { lines: 20, chars: 1500 };
@@ -62,52 +61,37 @@ function countKept(all: string[], least: number): number {
 }
 
 /** Writes the outputs of a notebook's cells, and counts what it leaves out. */
-export class OutputWriter {
-  readonly pictures: EmbeddedPictures;
-  private shortened = 0;
-  private readonly url: string | undefined;
-  private readonly options: ConversionOptions;
+export function createOutputWriter(url: string | undefined, options: ConversionOptions) {
+  const pictures = new EmbeddedPictures(options);
+  let shortenedCount = 0;
 
-  constructor(url: string | undefined, options: ConversionOptions) {
-    this.url = url;
-    this.options = options;
-    this.pictures = new EmbeddedPictures(options);
-  }
-
-  write(outputs: Output[]): string[] {
+  function write(outputs: Output[]): string[] {
     return joinStreams(outputs).map((output) => {
       if (output.output_type === 'stream')
-        return this.text(output.text ?? '', output.name === 'stderr' ? 'stderr' : 'output');
-      if (output.output_type !== 'error' && output.output_type !== 'pyerr') return this.richestOrMark(output);
+        return writeText(output.text ?? '', output.name === 'stderr' ? 'stderr' : 'output');
+      if (output.output_type !== 'error' && output.output_type !== 'pyerr') return richestOrMark(output);
       const { ename = '', evalue = '' } = output;
       // A rule of dashes opens each of IPython's tracebacks.
       const traceback = asShown(output.traceback?.join('\n') ?? '').replace(/^-+\n/, '');
-      return this.text(
+      return writeText(
         traceback.includes(asShown(evalue)) && traceback ? traceback : `${traceback}\n${ename}: ${evalue}`,
         'error',
       );
     });
   }
 
-  warnings(): string[] {
-    const { shortened } = this;
-    return shortened
-      ? [`Shortened: ${counted(shortened, 'long output')}. Pass mode "full" for the notebook's JSON.`]
-      : [];
-  }
-
   /** One output that is nested too deeply to write must not cost the notebook. */
-  private richestOrMark(output: Output): string {
+  function richestOrMark(output: Output): string {
     try {
-      return this.richest(output);
+      return richest(output);
     } catch (error) {
       if (!(error instanceof RangeError || error instanceof PagewellError)) throw error;
-      this.shortened++;
+      shortenedCount++;
       return '(output too large or too deeply nested to show)';
     }
   }
 
-  private richest(output: Output): string {
+  function richest(output: Output): string {
     const data =
       output.data ??
       Object.fromEntries(
@@ -119,43 +103,43 @@ export class OutputWriter {
     const saysNothing = !plain.trim() || PLACEHOLDER.test(plain.trim());
     const html = textOf('text/html');
     const hasTable = /<table[\s>]/i.test(html);
-    const latex = this.text(textOf('text/latex'), 'latex');
+    const latex = writeText(textOf('text/latex'), 'latex');
     if (!hasTable && types.some((type) => PICTURE_TYPE.test(type))) {
-      const mark = this.pictures.mark({ read: fileIn(data) });
-      return [mark, latex || (saysNothing ? '' : this.text(plain, 'output'))].filter(Boolean).join('\n\n');
+      const mark = pictures.mark({ read: fileIn(data) });
+      return [mark, latex || (saysNothing ? '' : writeText(plain, 'output'))].filter(Boolean).join('\n\n');
     }
-    const rich = html && (hasTable || saysNothing) ? this.html(html) : '';
+    const rich = html && (hasTable || saysNothing) ? writeHtml(html) : '';
     if (rich) return rich;
-    if (textOf('text/markdown')) return this.markdown(textOf('text/markdown'));
+    if (textOf('text/markdown')) return writeMarkdown(textOf('text/markdown'));
     if (latex) return latex;
-    if ('application/json' in data && saysNothing) return this.text(JSON.stringify(data['application/json']), 'output');
+    if ('application/json' in data && saysNothing) return writeText(JSON.stringify(data['application/json']), 'output');
     if (types.some((type) => type.includes('widget')) && saysNothing) return '(interactive widget)';
-    if (saysNothing && /<(?:img|svg|canvas)\b/i.test(html)) return this.pictures.mark({ read: fileAt(html) });
+    if (saysNothing && /<(?:img|svg|canvas)\b/i.test(html)) return pictures.mark({ read: fileAt(html) });
     const other = types.find((type) => type !== 'text/plain');
-    return plain.trim() || !other ? this.text(plain, 'output') : `(output of type ${escapeText(other.slice(0, 100))})`;
+    return plain.trim() || !other ? writeText(plain, 'output') : `(output of type ${escapeText(other.slice(0, 100))})`;
   }
 
-  private html(html: string): string {
+  function writeHtml(html: string): string {
     if (html.length > MAX_HTML_CHARS) return '';
-    const options = { mode: 'full', links: 'inline', images: this.options.images } as const;
-    return this.markdown(convertHtmlPage(html, this.url, options).document.markdown.trimEnd());
+    const whole = { mode: 'full', links: 'inline', images: options.images } as const;
+    return writeMarkdown(convertHtmlPage(html, url, whole).document.markdown.trimEnd());
   }
 
   /** Quoted, so that it is not taken for a Markdown cell, and nothing in it can run on into the next. */
-  private markdown(markdown: string): string {
+  function writeMarkdown(markdown: string): string {
     if (!markdown) return '';
-    const shortened = this.shorten(markdown, true);
+    const shortened = shorten(markdown, true);
     return /^\|.*\|\n\|---/.test(shortened) && !/^[^|\n]/m.test(shortened)
       ? shortened
       : shortened.replace(/^(?=(.)?)/gm, (_, next) => (next ? '> ' : '>'));
   }
 
-  private text(text: string, label: string): string {
+  function writeText(text: string, label: string): string {
     const shown = asShown(text);
-    return shown && fenceCode(this.shorten(shown, false), label);
+    return shown && fenceCode(shorten(shown, false), label);
   }
 
-  private shorten(text: string, isMarkdown: boolean): string {
+  function shorten(text: string, isMarkdown: boolean): string {
     const all = text.split('\n');
     if (all.length <= 2 * KEPT.lines * SLACK && text.length <= 2 * KEPT.chars * SLACK) return text;
     const isTable = isMarkdown && all.some((line) => line.startsWith('|---'));
@@ -163,7 +147,7 @@ export class OutputWriter {
     const [first, last] = [countKept(all, isTable ? 7 : 0), countKept(all.toReversed(), isTable ? 3 : 0)];
     const count = all.length - first - last;
     if (count <= 0) return text;
-    this.shortened++;
+    shortenedCount++;
     if (!first || !last) {
       const [start, end] = [text.slice(0, KEPT.chars), text.slice(-KEPT.chars)].map((part) => part.toWellFormed());
       return `${start}\n[… ${counted(text.length - 2 * KEPT.chars, 'character')} left out …]\n${end}`;
@@ -174,4 +158,10 @@ export class OutputWriter {
         : `[… ${counted(count, 'line')} left out …]`;
     return [...all.slice(0, first), mark, ...all.slice(-last)].join('\n');
   }
+
+  const advice = `Pass mode "full" for the notebook's JSON.`;
+  const warnings = () => (shortenedCount ? [`Shortened: ${counted(shortenedCount, 'long output')}. ${advice}`] : []);
+  return { pictures, write, warnings };
 }
+
+export type OutputWriter = ReturnType<typeof createOutputWriter>;

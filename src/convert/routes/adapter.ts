@@ -1,4 +1,4 @@
-import type * as z from 'zod';
+import * as z from 'zod';
 import type { ConversionOptions, Document } from '../../document/types.js';
 import type { ErrorCode } from '../../failures/errors.js';
 
@@ -49,6 +49,9 @@ export class Wanted {
   }
 }
 
+/** Publishers fill these fields as they like, and an odd one must not cost the rest. */
+export const optionalText = z.string().nullish().catch(undefined);
+
 export const unexpected = () => new RouteFailure('Its reply has an unexpected shape.');
 
 export function parseJson<Shape>(text: string, shape: z.ZodType<Shape>): Shape {
@@ -60,28 +63,25 @@ export function parseJson<Shape>(text: string, shape: z.ZodType<Shape>): Shape {
 }
 
 /** An adapter's view of the network. */
-export class Requests {
-  /** How long the last reply asks us to wait before the next request. */
-  backoffMs = 0;
-  private readonly replies: RouteJob['replies'];
-
-  constructor(replies: RouteJob['replies']) {
-    this.replies = replies;
-  }
-
-  get(url: string, accept?: string): Reply {
-    const reply = this.replies[url];
-    if (!reply) throw new Wanted(url, accept);
-    this.backoffMs = 0;
-    if ('message' in reply) throw new RouteFailure(reply.message, reply);
-    return reply;
-  }
-
-  text = (url: string, accept?: string) => new TextDecoder().decode(this.get(url, accept).bytes);
-
-  json = <Shape>(url: string, shape: z.ZodType<Shape>, accept = 'application/json') =>
-    parseJson(this.text(url, accept), shape);
+export function requestsOf({ replies }: RouteJob) {
+  const requests = {
+    /** How long the last reply asks us to wait before the next request. */
+    backoffMs: 0,
+    get(url: string, accept?: string): Reply {
+      const reply = replies[url];
+      if (!reply) throw new Wanted(url, accept);
+      requests.backoffMs = 0;
+      if ('message' in reply) throw new RouteFailure(reply.message, reply);
+      return reply;
+    },
+    text: (url: string, accept?: string): string => new TextDecoder().decode(requests.get(url, accept).bytes),
+    json: <Shape>(url: string, shape: z.ZodType<Shape>, accept = 'application/json'): Shape =>
+      parseJson(requests.text(url, accept), shape),
+  };
+  return requests;
 }
+
+export type Requests = ReturnType<typeof requestsOf>;
 
 /** Runs a step that the result can do without, and gives its failure in place of its value. */
 export function attempt<Value>(step: () => Value): Value | RouteFailure {

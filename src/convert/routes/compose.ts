@@ -1,16 +1,19 @@
 // Builds a document from a reply's fields.
 import MarkdownIt from 'markdown-it';
-import type { ConversionOptions, Document } from '../../document/types.js';
+import type { Document } from '../../document/types.js';
 import { toLine } from '../../html/metadata/text.js';
 import { PageIndex } from '../../html/page-index.js';
 import { parsePage } from '../../html/parse.js';
+import { type PostData, writePosts } from '../../html/threads/write.js';
 import { normalizeWidgets } from '../../html/widgets/index.js';
 import { writeMarkdown } from '../../markdown/write.js';
 import { setChildren } from '../../tree/edit.js';
 import { createElement, createText, type Element, type Node, textOf } from '../../tree/nodes.js';
 import { childElements } from '../../tree/search.js';
+import { RouteFailure, type RouteJob } from './adapter.js';
 
-type Content = Node | string | false | null | undefined;
+type Fact = string | false | null | undefined;
+type Content = Node | Fact;
 
 export const element = (name: string, content: Content[], attributes?: Element['attributes']) =>
   createElement(
@@ -23,8 +26,9 @@ export const fenced = (code: string, language: string) =>
   element('pre', [element('code', [code], { class: `language-${language}` })]);
 
 /** A line of those facts that are known. */
-export const facts = (...items: (string | false | null | undefined)[]) =>
-  element('p', [items.filter(Boolean).join(' · ')]);
+export const facts = (...items: Fact[]) => element('p', [items.filter(Boolean).join(' · ')]);
+
+export const linkTo = (href: string) => element('a', [href], { href });
 
 /** For content whose links count from another address than the document's. */
 export function rebase(parent: Element, base: string | undefined): Element {
@@ -53,14 +57,14 @@ export const plainText = (html: string) => textOf(fromHtml(html)).trim();
 interface Page {
   title: string | undefined;
   content: Content[];
-  warnings: (string | false | undefined)[];
+  warnings?: Fact[];
   /** Another try may give more. */
   isPartial?: boolean;
 }
 
 export function compose(
-  { title, content, warnings, isPartial }: Page,
-  { url, options: { links, images } }: { url?: string; options: Pick<ConversionOptions, 'links' | 'images'> },
+  { title, content, warnings = [], isPartial }: Page,
+  { url, options: { links, images } }: Pick<RouteJob, 'options'> & { url?: string },
   source: Document['source'] = 'api',
 ): Document {
   const page = parsePage('');
@@ -73,4 +77,39 @@ export function compose(
     warnings: [...warnings.flatMap((warning) => warning || []), ...widgetWarnings],
     ...(isPartial && { isPartial }),
   };
+}
+
+interface Thread extends Omit<Page, 'content'> {
+  about: Fact[];
+  posts: PostData[];
+  /** What the thread is known to lack, and why. */
+  gap: string;
+  failure: RouteFailure | undefined;
+}
+
+export function describeThread({ title, about, posts, gap, failure, warnings = [] }: Thread, job: RouteJob): Document {
+  const missing = gap && `Missing from the thread: ${gap}. ${failure?.message ?? ''}`.trim();
+  const content = [facts(...about), ...writePosts(posts)];
+  return compose({ title, content, warnings: [missing, ...warnings], isPartial: Boolean(gap && failure) }, job);
+}
+
+interface Release {
+  name: string;
+  version: string;
+  summary?: Fact;
+  /** By label, in order. Those without a value are left out. */
+  fields: Record<string, Fact>;
+  readme: Element | RouteFailure | undefined;
+  warnings?: string[];
+}
+
+export function describeRelease({ name, version, summary, fields, readme, warnings = [] }: Release, job: RouteJob) {
+  const items = Object.entries({ Version: version, ...fields }).map(
+    ([label, value]) => value && element('li', [`${label}: `, /^https?:\/\/\S+$/.test(value) ? linkTo(value) : value]),
+  );
+  const failed = readme instanceof RouteFailure;
+  if (failed) warnings.push(`The README could not be read. ${readme.message}`);
+  const body = failed ? undefined : (readme ?? element('p', ['The registry has no README for this version.']));
+  const content = [summary && element('p', [summary]), element('ul', items), body];
+  return compose({ title: `${name} ${version}`, content, warnings, isPartial: failed }, job);
 }

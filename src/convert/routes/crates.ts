@@ -1,7 +1,6 @@
 import * as z from 'zod';
-import { type Adapter, attempt, RouteFailure } from './adapter.js';
-import { fromHtml } from './compose.js';
-import { describeRelease, optionalText } from './release.js';
+import { type Adapter, attempt, optionalText, RouteFailure } from './adapter.js';
+import { describeRelease, fromHtml } from './compose.js';
 
 const version = z.object({
   num: z.string(),

@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { type PostData, writePosts } from '../../html/threads/write.js';
+import type { PostData } from '../../html/threads/write.js';
 import { counted } from '../../text/counted.js';
 import { become } from '../../tree/edit.js';
 import { type Element, textOf } from '../../tree/nodes.js';
 import { findOutermost, hasClass } from '../../tree/search.js';
 import { type Adapter, attempt, type Requests, RouteFailure, unexpected } from './adapter.js';
-import { compose, element, facts, fenced, fromHtml, fromMarkdown } from './compose.js';
+import { describeThread, element, fenced, fromHtml, fromMarkdown } from './compose.js';
 import { embeddedThread, type RestPost, restPost, restThread } from './github-shapes.js';
 
 const API = 'https://api.github.com';
@@ -128,25 +128,20 @@ export const github: Adapter = (job, requests) => {
   ]
     .filter(Boolean)
     .join(', ');
-  const warnings = [gap && `Missing from the thread: ${gap}. ${failure?.message ?? ''}`.trim()];
 
   const state = thread.merged ? 'merged' : inWords(thread.state);
   const reason = state === 'closed' && thread.state_reason ? ` as ${inWords(thread.state_reason)}` : '';
-  const about = facts(
+  const about = [
     `${isPull ? 'Pull request' : 'Issue'} #${number}`,
     `${state}${reason}`,
     thread.draft && 'draft',
     thread.labels.length > 0 && `Labels: ${thread.labels.map(({ name }) => name).join(', ')}`,
-  );
+  ];
   const posts = [
     { ...dataOf(thread, 'issue-'), gaps: gap ? [gap] : [] },
     ...timelineOf(comments, reviews.posts, notes.posts),
   ];
-  const content = [about, ...writePosts(posts)];
-  const document = compose(
-    { title: thread.title, content, warnings, isPartial: Boolean(gap && failure) },
-    { ...job, url: pageUrl },
-  );
+  const document = describeThread({ title: thread.title, about, posts, gap, failure }, { ...job, url: pageUrl });
   if (!embedded) return { document, pageUrl, sourceUrl: threadUrl };
   const usedApi = [listed, notes, reviews].some((part) => part.posts.length > 0);
   return { document, pageUrl, sourceUrl: job.url, label: `GitHub page data${usedApi ? ' and API' : ''}` };

@@ -1,5 +1,5 @@
 import { limitHeadings } from '../limits.js';
-import { type Adapted, type Adapter, Requests, RouteFailure, type RouteJob, Wanted } from './adapter.js';
+import { type Adapted, type Adapter, RouteFailure, type RouteJob, requestsOf, Wanted } from './adapter.js';
 import { apple } from './apple.js';
 import { crates } from './crates.js';
 import { github } from './github.js';
@@ -17,7 +17,7 @@ type Step = { backoffMs?: number } & (
 
 /** Runs an adapter as far as the replies so far take it. */
 export function runRouteJob(job: RouteJob): Step {
-  const requests = new Requests(job.replies);
+  const requests = requestsOf(job);
   try {
     const adapted = ADAPTERS[job.name]?.(job, requests);
     if (!adapted) return {};

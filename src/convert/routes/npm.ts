@@ -2,9 +2,16 @@ import { gunzipSync } from 'node:zlib';
 import { parseTar } from 'nanotar';
 import * as z from 'zod';
 import { quote } from '../../text/quote.js';
-import { type Adapter, attempt, type Requests, RouteFailure, type RouteJob, unexpected } from './adapter.js';
-import { fromMarkdown, rebase } from './compose.js';
-import { describeRelease, optionalText } from './release.js';
+import {
+  type Adapter,
+  attempt,
+  optionalText,
+  type Requests,
+  RouteFailure,
+  type RouteJob,
+  unexpected,
+} from './adapter.js';
+import { describeRelease, fromMarkdown, rebase } from './compose.js';
 
 /** The registry keeps about this much of a README. */
 const CUT_README_CHARS = 65_000;

@@ -1,11 +1,10 @@
 import * as z from 'zod';
-import type { Adapter } from './adapter.js';
-import { element, fenced, fromMarkdown } from './compose.js';
-import { describeRelease, optionalText } from './release.js';
+import { rstHeadings } from '../structure/rst.js';
+import { type Adapter, optionalText } from './adapter.js';
+import { describeRelease, element, fenced, fromMarkdown } from './compose.js';
 
 /** Some projects paste their whole licence into its field. */
 const MAX_LICENCE_CHARS = 100;
-const RST_TITLE = /(?<=^|\n\n)(?:([=~^*#+"`-])\1+\n)? *(\S.*)\n([=~^*#+"`-])\3{2,} *(?:\n|$)/g;
 
 const project = z.object({
   info: z.object({
@@ -29,14 +28,11 @@ const project = z.object({
 /** reStructuredText stays as it was written, in a fence for each section. */
 function fromRst(text: string) {
   const block = (source: string) => source.trim() && fenced(source.replace(/^\n+/, '').trimEnd(), 'rst');
-  const styles: string[] = [];
   let position = 0;
-  const sections = [...text.matchAll(RST_TITLE)].flatMap(({ 0: whole, 1: over, 2: title, 3: under, index }) => {
-    const before = block(text.slice(position, index));
-    position = index + whole.length;
-    const style = `${over}${under}`;
-    if (!styles.includes(style)) styles.push(style);
-    return [before, element(`h${Math.min(styles.indexOf(style) + 2, 6)}`, [title])];
+  const sections = rstHeadings(text).flatMap(({ text: title, level, offset, end }) => {
+    const before = block(text.slice(position, offset));
+    position = end;
+    return [before, element(`h${Math.min(level + 1, 6)}`, [title])];
   });
   return element('div', [...sections, block(text.slice(position))]);
 }

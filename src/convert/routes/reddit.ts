@@ -3,7 +3,7 @@ import { textOf } from '../../tree/nodes.js';
 import { findOutermost, hasClass } from '../../tree/search.js';
 import { parseFeed } from '../formats/feed.js';
 import { type Adapter, unexpected } from './adapter.js';
-import { compose, element } from './compose.js';
+import { compose, element, linkTo } from './compose.js';
 
 /** The most that Reddit puts in a feed. */
 const LIMIT = 500;
@@ -20,7 +20,7 @@ export const reddit: Adapter = (job, requests) => {
     const text = findOutermost(content, (part) => hasClass(part, 'md'));
     const [anchor] = findOutermost(content, (part) => part.name === 'a' && textOf(part) === '[link]').slice(-1);
     const href = id.startsWith('t3_') && anchor?.attributes.href !== link && anchor?.attributes.href;
-    const body = [...(href ? [element('p', [element('a', [href], { href })])] : []), ...text];
+    const body = [...(href ? [element('p', [linkTo(href)])] : []), ...text];
     return {
       author: author?.replace(/^\/u\//, ''),
       time: date?.slice(0, 10),

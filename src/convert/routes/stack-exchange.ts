@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { type PostData, writePosts } from '../../html/threads/write.js';
+import type { PostData } from '../../html/threads/write.js';
 import { counted } from '../../text/counted.js';
 import { type Adapter, attempt, RouteFailure } from './adapter.js';
-import { compose, facts, fromHtml, plainText } from './compose.js';
+import { describeThread, fromHtml, plainText } from './compose.js';
 
 /** The most items in a page, and the most ids in a request. */
 const PAGE_SIZE = 100;
@@ -44,7 +44,7 @@ function explained(failure: RouteFailure): RouteFailure {
 
 export const stackExchange: Adapter = (job, requests) => {
   const urlOf = (path: string) => `https://api.stackexchange.com/2.3/${path}?site=${job.groups.site}&filter=withbody`;
-  let isQuotaSpent = false;
+  let isQuotaSpent = false as boolean;
 
   /** Adds every page of a list to `items`, so that they hold what came before a failure. */
   function list<Item>(url: string, item: z.ZodType<Item>, items: Item[] = []): Item[] {
@@ -85,6 +85,7 @@ export const stackExchange: Adapter = (job, requests) => {
         comments,
       );
     }
+    return undefined;
   });
 
   const repliesTo = (postId: number) =>
@@ -117,24 +118,17 @@ export const stackExchange: Adapter = (job, requests) => {
   ]
     .filter(Boolean)
     .join(' and ');
-  const warnings = [
-    gap && `Missing from the thread: ${gap}. ${failure?.message ?? ''}`.trim(),
-    !failure && isQuotaSpent && QUOTA_SPENT,
-  ];
   if (gap) (posts.at(-1) as PostData).gaps = [gap];
   const hasLinked = answers.some(isLinked);
-  if (job.groups.answer && !failure && !hasLinked)
-    warnings.push('The thread no longer has the answer that the link names.');
+  const isGone = job.groups.answer && !hasLinked && 'The thread no longer has the answer that the link names.';
+  const warnings = failure ? [] : [isQuotaSpent && QUOTA_SPENT, isGone];
   const licences = new Set([asked, ...answers, ...comments].flatMap(({ content_license }) => content_license ?? []));
-  const about = facts(
+  const about = [
     `${counted(asked.answer_count, 'answer')}${hasLinked ? ', the linked one first' : ''}`,
     asked.closed_reason && `Closed: ${plainText(asked.closed_reason)}`,
     asked.tags.length > 0 && `Tags: ${plainText(asked.tags.join(', '))}`,
     licences.size > 0 && `Licence: ${[...licences].sort().join(', ')}`,
-  );
-  const content = [about, ...writePosts(posts)];
-  return {
-    sourceUrl,
-    document: compose({ title: plainText(asked.title), content, warnings, isPartial: Boolean(failure) }, job),
-  };
+  ];
+  const title = plainText(asked.title);
+  return { sourceUrl, document: describeThread({ title, about, posts, gap, failure, warnings }, job) };
 };

@@ -7,7 +7,7 @@ const MAX_SUMMARY_CHARS = 100;
 const MAX_OPERATIONS = 20_000;
 const MAX_SCHEMES = 20;
 
-type StringAt = (value: number) => string | undefined;
+export type StringAt = (value: number) => string | undefined;
 
 const oneLine = (text: string, maxChars?: number) =>
   shortened(text.replace(/[\s\p{Cc}\p{Cf}]+/gu, ' ').trim(), maxChars);

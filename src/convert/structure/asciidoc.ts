@@ -1,7 +1,5 @@
-import type { Structure } from '../../document/structure/types.js';
 import type { Heading } from '../../document/types.js';
 import { describeFault, Fault } from './fault.js';
-import { headingStructure, lineStartsOf, titleText } from './headings.js';
 
 const DELIMITER = /^(?:--|([-.=*_+/])\1{3,}|[|,:!]={3,})$|^```(?=[^`]*$)/;
 const TITLE = /^(={1,6}|#{1,6})[ \t]+(\S.*?)(?: \1)?$/;
@@ -15,10 +13,10 @@ const ATTRIBUTE_ENTRY = /^:!?(\w[\w-]*)!?:(?:[ \t]+(.*))?$/;
 const UNSEEN = /^\/\/(?!\/\/)|^(?:ifn?def|ifeval|endif|include)::/;
 const MAX_TITLE_CHARS = 1000;
 
-function titleAt(line: string, next: string): { level: number; title: string; isUnderlined: boolean } | undefined {
+function titleAt(line: string, next = ''): { level: number; title: string; isUnderlined?: true } | undefined {
   if (line.length > MAX_TITLE_CHARS) return undefined;
   const [, marks, title = ''] = TITLE.exec(line) ?? [];
-  if (marks) return { level: marks.length, title, isUnderlined: false };
+  if (marks) return { level: marks.length, title };
   const level = /^(.)\1+$/.test(next) ? UNDERLINES.indexOf(next[0] as string) + 1 : 0;
   const isTitle = level > 0 && Math.abs(line.length - next.length) < 2 && /^(?!\.).*[\p{L}\d]/u.test(line);
   return isTitle ? { level, title: line, isUnderlined: true } : undefined;
@@ -32,26 +30,27 @@ function shownText(title: string, attributes: Map<string, string>): string {
     .replace(/(?<![\p{L}\d])([`*_+#]{1,2})(\S|\S.*?\S)\1(?![\p{L}\d])/gu, '$2');
 }
 
-/** The id that Asciidoctor gives a title that has none. */
-function generatedId(text: string, attributes: Map<string, string>): string {
-  const words = text.toLowerCase().replace(/ -- |[^\p{L}\p{M}\d_ .-]/gu, '');
-  const joined = words.split(/[_ .-]+/).filter(Boolean);
-  return (attributes.get('idprefix') ?? '_') + joined.join(attributes.get('idseparator') ?? '_');
-}
-
 /** The section titles: those that start a block, outside any delimited one. */
-export function parseAsciidoc(text: string): Structure {
+export function asciidocHeadings(text: string): { headings: Heading[]; fault?: string } {
   const lines = text.split('\n').map((line) => line.trimEnd());
-  const starts = lineStartsOf(text);
+  const starts = [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
   const attributes = new Map<string, string>();
   const headings: Heading[] = [];
   let lead: { at: number; lists: string[] } | undefined;
   let isInParagraph = false;
   const uses = new Map<string, number>();
-  function unique(id: string): string {
+  /** The id that Asciidoctor gives a title that has none. */
+  function generatedId(title: string): string {
+    const separator = attributes.get('idseparator') ?? '_';
+    const words =
+      title
+        .toLowerCase()
+        .replace(/ -- |[^\p{L}\p{M}\d_ .-]/gu, '')
+        .match(/[^_ .-]+/g) ?? [];
+    const id = (attributes.get('idprefix') ?? '_') + words.join(separator);
     const count = (uses.get(id) ?? 0) + 1;
     uses.set(id, count);
-    return count > 1 ? `${id}${attributes.get('idseparator') ?? '_'}${count}` : id;
+    return count > 1 ? id + separator + count : id;
   }
 
   for (let at = lines[0] === '---' ? lines.indexOf('---', 1) + 1 : 0; at < lines.length; at++) {
@@ -70,31 +69,25 @@ export function parseAsciidoc(text: string): Structure {
     }
 
     const delimiter = DELIMITER.exec(line)?.[0];
-    const found: ReturnType<typeof titleAt> =
-      isInParagraph || delimiter ? undefined : titleAt(line, lines[at + 1] ?? '');
+    const found: ReturnType<typeof titleAt> = isInParagraph || delimiter ? undefined : titleAt(line, lines[at + 1]);
     if (found && !lead?.lists.some((list) => /^\[(?:discrete|float)\b/.test(list))) {
-      const shown = titleText(shownText(found.title, attributes));
+      const shown = shownText(found.title, attributes);
       const given = [...(lead?.lists ?? []), found.title].flatMap(
         (source) => ID.exec(source)?.slice(1).find(Boolean) ?? [],
       );
-      const ids = given.length > 0 ? given : [unique(generatedId(shown, attributes))];
-      headings.push({
-        text: shown,
-        level: found.level,
-        ids,
-        offset: starts[at] ?? 0,
-        leadOffset: starts[lead?.at ?? at],
-      });
+      const ids = given.length > 0 ? given : [generatedId(shown)];
+      const [offset = 0, leadOffset] = [starts[at], starts[lead?.at ?? at]];
+      headings.push({ text: shown, level: found.level, ids, offset, leadOffset });
     }
     if (delimiter) {
       const fault = new Fault(starts[at] ?? 0, 'unterminated block');
       at = lines.indexOf(delimiter, at + 1);
       if (at < 0)
-        return headingStructure(headings, `${describeFault(text, 'AsciiDoc', fault)} Headings after it are missing.`);
+        return { headings, fault: `${describeFault(text, 'AsciiDoc', fault)} Headings after it are missing.` };
     }
     if (found?.isUnderlined) at++;
     isInParagraph = !found && !delimiter;
     lead = undefined;
   }
-  return headingStructure(headings, undefined);
+  return { headings };
 }

@@ -1,26 +1,24 @@
 import { type JSONVisitor, parse, printParseErrorCode, visit } from 'jsonc-parser';
-import { ARRAY, OBJECT, SCALAR, type Structure, type ValueTree } from '../../document/structure/types.js';
+import { ARRAY, OBJECT, SCALAR, type Structure } from '../../document/structure/types.js';
 import { counted } from '../../text/counted.js';
 import { replaceNotFinite } from '../not-finite.js';
-import { describeApi } from './api.js';
 import { describeFault, Fault } from './fault.js';
-import { TreeBuilder } from './tree-builder.js';
+import { collectValues } from './values.js';
 
-/** Of the same length, so that positions hold. */
-const withFiniteNumbers = (text: string) => replaceNotFinite(text, ({ length }) => '1'.repeat(length));
+type Collector = ReturnType<typeof collectValues>;
 
-/** Adds the one value in `text`, which stands at `shift`. Comments and trailing commas are allowed. */
-function addValue(builder: TreeBuilder, text: string, shift: number): Fault | undefined {
+/** Adds the one value in `text`, which stands at `shift` and `depth`. Comments and trailing commas are allowed. */
+function addValue(values: Collector, text: string, shift = 0, depth = 0): Fault | undefined {
   let key = '';
   let start: number | undefined;
   /** The value that a comment on its last line belongs to. */
   let closed: { value: number; line: number } | undefined;
   const open = (kind: number, offset: number) => {
-    builder.open(kind, key, start ?? shift + offset, shift + offset);
+    values.open(kind, key, start ?? shift + offset, shift + offset);
     start = closed = undefined;
   };
   const close = (offset: number, length: number, line: number) => {
-    closed = { value: builder.close(shift + offset + length), line };
+    closed = { value: values.close(shift + offset + length), line };
     start = undefined;
   };
   const visitor: JSONVisitor = {
@@ -38,70 +36,60 @@ function addValue(builder: TreeBuilder, text: string, shift: number): Fault | un
       close(offset, length, line);
     },
     onComment(offset, length, line) {
-      if (closed?.line === line) builder.extend(closed.value, shift + offset + length);
+      if (closed?.line === line) values.extend(closed.value, shift + offset + length);
       else start ??= shift + offset;
     },
     onError(code, offset) {
-      throw new Fault(
-        shift + offset,
-        printParseErrorCode(code)
-          .replace(/\B(?=[A-Z])/g, ' ')
-          .toLowerCase(),
-      );
+      const reason = printParseErrorCode(code).replace(/\B(?=[A-Z])/g, ' ');
+      throw new Fault(shift + offset, reason.toLowerCase());
     },
   };
-  const depth = builder.depth;
   try {
     visit(text, visitor, { allowTrailingComma: true });
     return undefined;
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
-    builder.closeTo(depth, start ?? error.position);
+    values.close(start ?? error.position, depth);
     return error;
   }
 }
 
-function structureOf(text: string, tree: ValueTree, fault: string | undefined): Structure {
-  function stringAt(value: number): string | undefined {
-    const start = tree.valueStarts[value] as number;
-    return text[start] === '"' ? parse(text.slice(start, tree.ends[value])) : undefined;
-  }
-  return { kind: 'values', isYaml: false, tree, ...describeApi(tree, [], stringAt), fault };
-}
-
-/** An array of the lines. One that does not parse keeps its place in it. */
-function parseJsonLines(text: string): Structure {
-  const builder = new TreeBuilder();
-  builder.open(ARRAY, '', 0, 0);
+/** Adds an array of the lines, in which one that does not parse keeps its place. Returns the warning for those. */
+function addLines(values: Collector, text: string, original: string): string | undefined {
+  values.open(ARRAY, '', 0, 0);
   let first: Fault | undefined;
   let broken = 0;
-  for (const { 0: line, index } of withFiniteNumbers(text).matchAll(/\S[^\n]*/g)) {
-    if (/^(?:\/\/|#)/.test(line)) continue;
-    const item = builder.size;
-    const fault = addValue(builder, line, index);
+  for (const { 0: line, index } of text.matchAll(/\S[^\n]*/g)) {
+    const item = values.ends.length;
+    const fault = !/^(?:\/\/|#)/.test(line) && addValue(values, line, index, 1);
     if (!fault) continue;
     first ??= fault;
-    if (builder.isFull) break;
+    if (values.isFull()) break;
     broken++;
-    if (builder.size > item) builder.extend(item, index + line.length);
-    else {
-      builder.open(SCALAR, '', index, index);
-      builder.close(index + line.length);
-    }
+    if (values.ends.length === item) values.open(SCALAR, '', index, index);
+    values.close(index, 1);
+    values.extend(item, index + line.length);
   }
   const others = broken > 1 ? ` Nor do ${counted(broken - 1, 'later line')}.` : '';
-  return structureOf(text, builder.finish(0, text.length), first && describeFault(text, 'JSON Lines', first) + others);
+  return first && describeFault(original, 'JSON Lines', first) + others;
 }
 
 /** Each of the two is often saved and served as the other. */
 export function parseJson(text: string, isNamedLines: boolean): Structure {
-  const builder = new TreeBuilder();
-  const fault = addValue(builder, withFiniteNumbers(text), 0);
+  // Of the same length, so that positions hold.
+  const finite = replaceNotFinite(text, ({ length }) => '1'.repeat(length));
+  let values = collectValues(text, false);
+  function stringAt(value: number): string | undefined {
+    const start = values.valueStarts[value] as number;
+    return text[start] === '"' ? parse(text.slice(start, values.ends[value])) : undefined;
+  }
+  const fault = addValue(values, finite);
   const first = fault?.message === 'end of file expected' ? text.slice(0, fault.position + 1).trimStart() : '';
-  const isOneLine = !text.trim().includes('\n');
-  if (isNamedLines ? fault || isOneLine : /^[^\n]+\n\s*[[{]$/.test(first)) return parseJsonLines(text);
-  if (!builder.size) builder.open(SCALAR, '', 0, 0);
-  const warning =
-    fault && `${describeFault(text, 'JSON', fault)} Values end there, and query searches the rest as text.`;
-  return structureOf(text, builder.finish(0, text.length), warning);
+  if (isNamedLines ? fault || !text.trim().includes('\n') : /^[^\n]+\n\s*[[{]$/.test(first)) {
+    values = collectValues(text, false);
+    return values.finish(stringAt, addLines(values, finite, text));
+  }
+  if (!values.ends.length) values.open(SCALAR, '', 0, 0);
+  const advice = 'Values end there, and query searches the rest as text.';
+  return values.finish(stringAt, fault && `${describeFault(text, 'JSON', fault)} ${advice}`);
 }

@@ -1,34 +1,15 @@
-import { fileURLToPath } from 'node:url';
-import { Language, type Node, Parser } from 'web-tree-sitter';
-import type { Structure } from '../../document/structure/types.js';
 import type { Heading } from '../../document/types.js';
-import { PagewellError } from '../../failures/errors.js';
-import { describeFault, Fault } from './fault.js';
-import { headingStructure, lineStartsOf, titleText } from './headings.js';
 
-/** Node's types leave this global to the browser's. */
-declare const WebAssembly: {
-  Memory: new (pages: { initial: number; maximum: number }) => object;
-  RuntimeError: ErrorConstructor;
-};
-
-const PAGES_PER_MB = 16;
-const INITIAL_MB = 32;
-const MAX_MB = 2048;
+const ruleNamed = (name: string) => `(?<${name}>(?<${name}Sign>[!-/:-@[-\`{-~])\\k<${name}Sign>+)[ \\t]*`;
+const TITLE = `(?:${ruleNamed('over')}\\r?\\n[ \\t]*)?(?<title>(?!\\.\\. )\\S.*)\\r?\\n${ruleNamed('under')}`;
+/** One that has an address, on its line or the next, names a link. */
+const LABEL = '\\.\\. _(?<label>`[^`\\n]+`|[^\\s_][^:\\n]*):[ \\t]*(?!\\r?\\n[ \\t]+\\S)';
+/** Whatever else could hold these, such as a literal block, is indented. */
+const TITLE_OR_LABEL = new RegExp(`^(?:${TITLE}|${LABEL})$`, 'gm');
 /** These show nothing, and often stand between a label and its title. */
 const UNSEEN_DIRECTIVE = /^\.\. (?:index|program|module|currentmodule|highlight)::/;
-
-const besideThis = (name: string) => fileURLToPath(new URL(name, import.meta.url));
-
-let loading: Promise<Language> | undefined;
-
-async function loadGrammar(limitMb: number): Promise<Language> {
-  const maximum = Math.floor(Math.min(Math.max(limitMb, INITIAL_MB), MAX_MB) * PAGES_PER_MB);
-  const wasmMemory = new WebAssembly.Memory({ initial: INITIAL_MB * PAGES_PER_MB, maximum });
-  const overrides = { wasmMemory, locateFile: besideThis };
-  await Parser.init(overrides);
-  return Language.load(besideThis('tree-sitter-rst.wasm'));
-}
+/** A rule of this length is taken for one even under a longer title. */
+const MIN_SHORT_RULE = 4;
 
 /** A title without its roles, link targets and marks. */
 const plainTitle = (source: string) =>
@@ -37,64 +18,38 @@ const plainTitle = (source: string) =>
     '$2$3$4',
   );
 
-/** Labels are matched as docutils makes ids of them, too. */
-function idsOf(label: Node): string[] {
-  const name = label.childForFieldName('name')?.text.replace(/^_`?|`?:$/g, '') ?? '';
-  return [name, name.toLowerCase().replace(/[^a-z\d]+/g, '-')];
-}
-
-function headingsOf(nodes: Node[], startOf: (node: Node) => number): Heading[] {
-  /** A level is not written: each style of rule takes the next, as it first appears. */
+/** The section titles, each with its `end`. A level is not written: each style of rule takes the next, as it first appears. */
+export function rstHeadings(text: string): (Heading & { end: number })[] {
+  const headings: ReturnType<typeof rstHeadings> = [];
   const styles: string[] = [];
-  const headings: Heading[] = [];
-  let labels: Node[] = [];
-  for (const node of nodes) {
-    if (node.type === 'section') {
-      const { children } = node;
-      const style = `${children.at(-1)?.text[0]} ${children.length}`;
-      if (!styles.includes(style)) styles.push(style);
-      headings.push({
-        text: titleText(plainTitle(children.find(({ type }) => type === 'title')?.text ?? '')),
-        level: styles.indexOf(style) + 1,
-        ids: [...new Set(labels.flatMap(idsOf))],
-        offset: startOf(node),
-        leadOffset: labels[0] && startOf(labels[0]),
-      });
-    }
-    if (node.type === 'target' && !node.childForFieldName('link')) labels.push(node);
-    else if (!(labels.length && UNSEEN_DIRECTIVE.test(node.text))) {
-      // A label within a section leads to that section.
-      if (node.type !== 'section') headings.at(-1)?.ids.push(...new Set(labels.flatMap(idsOf)));
-      labels = [];
-    }
+  let lead: { offset: number; ids: string[] } | undefined;
+  let end = 0;
+  function leaveLabels() {
+    // A label within a section leads to that section.
+    for (const id of lead?.ids ?? []) headings.at(-1)?.ids.push(id);
+    lead = undefined;
   }
+  for (const { 0: whole, groups = {}, index: offset } of text.matchAll(TITLE_OR_LABEL)) {
+    const { over = '', title = '', under = '', label } = groups;
+    const between = text.slice(end, offset);
+    const isTitle = under.length >= Math.min(title.trim().length, MIN_SHORT_RULE) && (!over || over[0] === under[0]);
+    // A title starts a block, as the last line of a table does not.
+    if (!label && !(isTitle && /(?:^|\n)(?:[ \t].*|\.\. .*)?\r?\n$|^$/.test(between.slice(-400)))) continue;
+    if (between.match(/^\S.*/gm)?.some((line) => !UNSEEN_DIRECTIVE.test(line))) leaveLabels();
+    end = offset + whole.length;
+    if (label) {
+      const name = label.replaceAll('`', '');
+      lead ??= { offset, ids: [] };
+      // Labels are matched as docutils makes ids of them, too.
+      lead.ids.push(...new Set([name, name.toLowerCase().replace(/[^a-z\d]+/g, '-')]));
+      continue;
+    }
+    const style = `${over[0]}${under[0]}`;
+    if (!styles.includes(style)) styles.push(style);
+    const level = styles.indexOf(style) + 1;
+    headings.push({ text: plainTitle(title), level, ids: lead?.ids ?? [], offset, leadOffset: lead?.offset, end });
+    lead = undefined;
+  }
+  leaveLabels();
   return headings;
-}
-
-export async function parseRst(text: string, memoryMb: number): Promise<Structure> {
-  loading ??= loadGrammar(memoryMb / 2);
-  const grammar = await loading;
-  const parser = new Parser().setLanguage(grammar);
-  try {
-    // The grammar knows only Unix line ends.
-    const tree = parser.parse(text.replaceAll('\r\n', '\n'));
-    const starts = lineStartsOf(text);
-    const startOf = ({ startPosition }: Node) => starts[startPosition.row] ?? 0;
-    // After a fault the parser wraps what follows, and goes on finding sections in it.
-    const unwrapped = (node: Node): Node[] => (node.isError ? node.children.flatMap(unwrapped) : [node]);
-    const nodes = tree?.rootNode.children ?? [];
-    const broken = nodes.find((node) => node.isError && /^([=~^*#"-])\1{3,}$/m.test(node.text));
-    const headings = headingsOf(nodes.flatMap(unwrapped), startOf);
-    const fault =
-      broken &&
-      `${describeFault(text, 'reStructuredText', new Fault(startOf(broken), 'unexpected markup'))} Headings near it may be missing.`;
-    tree?.delete();
-    parser.delete();
-    return headingStructure(headings, fault);
-  } catch (cause) {
-    if (!(cause instanceof WebAssembly.RuntimeError)) throw cause;
-    throw new PagewellError('TOO_LARGE', 'Its parser passed half of TRANSFORM_WORKER_MAX_OLD_GENERATION_MB.', {
-      cause,
-    });
-  }
 }
