@@ -4,7 +4,6 @@ import { readFile, rm } from 'node:fs/promises';
 import { build } from 'esbuild';
 import { BUNDLED } from './bundled-packages.mjs';
 import { copyCmaps } from './copy-cmaps.mjs';
-import { copyGrammar, GRAMMAR_FILES } from './copy-grammar.mjs';
 import { copyPlaywright } from './copy-playwright.mjs';
 import { copyWasm } from './copy-wasm.mjs';
 import { packagesOf, requireDeclared } from './shipped-packages.mjs';
@@ -58,13 +57,12 @@ const [server, webPage] = await Promise.all([
   buildServer(),
   buildWebPage(),
   copyCmaps('dist/cmaps'),
-  copyGrammar('dist'),
   copyPlaywright('dist/playwright-core'),
   copyWasm('dist'),
 ]);
 const inputs = { ...server.metafile.inputs, ...webPage.metafile.inputs };
 requireDeclared(inputs, product.dependencies);
 const copied = ['node_modules/pdfjs-cmaps/cmaps/LICENSE', 'node_modules/playwright-core/lib/utilsBundle.js.LICENSE'];
-const packages = await packagesOf([...Object.keys(inputs), ...copied, ...GRAMMAR_FILES]);
+const packages = await packagesOf([...Object.keys(inputs), ...copied]);
 await writeNotices('dist/THIRD-PARTY-NOTICES.txt', packages);
 await writeBom('dist/bom.cdx.json', product, packages);

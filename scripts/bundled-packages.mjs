@@ -24,8 +24,6 @@ export const BUNDLED = {
   pngjs: 'size',
   'postal-mime': 'size',
   'tough-cookie': 'size',
-  'tree-sitter-rst': 'size',
-  'web-tree-sitter': 'size',
   dompurify: 'web page',
   'markdown-it-footnote': 'web page',
   temml: 'web page',

@@ -9,7 +9,7 @@ const PARTS = {
   Browser: /playwright-core|src\/browser\//,
   PDF: /cmaps|unpdf|src\/pdf\//,
   Office: /dingbat|postal-mime|adm-zip|cfb|adler-32|crc-32|numfmt|src\/office\//,
-  'Structured text': /jsonc-parser|tree-sitter|\/structure\//,
+  'Structured text': /jsonc-parser|\/structure\//,
   Redis: /redis|bullmq|msgpackr|luxon|cron-parser|denque|semver|cluster-key-slot/,
   'HTTP and web page': /hono|jose|rate-limiter|dist\/web\/|src\/http\//,
 };
