@@ -12,11 +12,17 @@ function add<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {
 
 /** Joins lists that are in page order into one that is, with each element once. */
 export function inPageOrder(lists: readonly (readonly Element[])[]): readonly Element[] {
-  const filled = lists.filter(({ length }) => length > 0);
-  if (filled.length <= 1) return filled[0] ?? NONE;
+  let first = NONE;
+  const rest: Element[] = [];
+  for (const list of lists) {
+    if (list.length === 0) continue;
+    if (first === NONE) first = list;
+    else for (const element of list) rest.push(element);
+  }
+  if (rest.length === 0) return first;
   // The sort finds the runs that are in order, and merges them.
-  const joined = filled.flat().sort((a, b) => a.index - b.index);
-  return joined.filter((element, at) => at === 0 || element !== joined[at - 1]);
+  const sorted = first.concat(rest).sort((a, b) => a.index - b.index);
+  return sorted.filter((element, at) => at === 0 || element !== sorted[at - 1]);
 }
 
 /**
@@ -26,33 +32,54 @@ export function inPageOrder(lists: readonly (readonly Element[])[]): readonly El
 export class PageIndex {
   /** Each is at its own `index`. */
   readonly elements: Element[] = [];
-  private readonly ends: number[] = [];
-  private readonly tags = new Map<string, Element[]>();
-  private readonly attributes = new Map<string, Element[]>();
   readonly names = new Vocabulary();
   /** The distinct `class` attributes. */
   readonly classes: Name[] = [];
+  private readonly tags = new Map<string, Element[]>();
+  private readonly attributes = new Map<string, Element[]>();
   private ids: Map<string, Element> | undefined;
+  private ends = new Int32Array(0);
 
-  constructor(root: Element) {
-    this.add(root);
+  /** The parser adds elements as it makes them. A tree that was made or changed otherwise is walked. */
+  constructor(root?: Element) {
+    if (!root) return;
+    this.addAll(root);
+    this.close();
   }
 
-  private add(element: Element): void {
-    const { attributes } = element;
+  private addAll(element: Element): void {
+    this.add(element);
+    for (const child of element.children) if (child.type === 'element') this.addAll(child);
+  }
+
+  add(element: Element): void {
     element.index = this.elements.push(element) - 1;
-    this.ends.push(0);
     add(this.tags, element.name, element);
-    for (const name in attributes) {
-      if (name !== 'class') add(this.attributes, name, element);
-      else if (attributes.class) {
-        const classes = this.names.read(attributes.class);
-        attributes.class = classes.text;
-        if (classes.elements.push(element) === 1) this.classes.push(classes);
-      }
+    for (const name in element.attributes) this.addAttribute(element, name);
+  }
+
+  addAttribute(element: Element, name: string): void {
+    const { attributes } = element;
+    if (name !== 'class') add(this.attributes, name, element);
+    else if (attributes.class) {
+      const classes = this.names.read(attributes.class);
+      // Later look-ups then find the same string, and need not read it.
+      attributes.class = classes.text;
+      if (classes.elements.push(element) === 1) this.classes.push(classes);
     }
-    for (const child of element.children) if (child.type === 'element') this.add(child);
-    this.ends[element.index] = this.elements.length;
+  }
+
+  /** Notes where each element ends, once all are in place. */
+  close(): this {
+    const { elements } = this;
+    const ends = new Int32Array(elements.length);
+    for (let at = elements.length - 1; at >= 0; at--) {
+      const { parent } = elements[at] as Element;
+      ends[at] ||= at + 1;
+      if (parent) ends[parent.index] ||= ends[at] as number;
+    }
+    this.ends = ends;
+    return this;
   }
 
   byTag(...names: string[]): readonly Element[] {

@@ -1,6 +1,6 @@
-import { createElement, type Element } from '../tree/nodes.js';
-import { PageIndex } from './page-index.js';
-import { TreeBuilder } from './parser/build.js';
+import type { Element } from '../tree/nodes.js';
+import type { PageIndex } from './page-index.js';
+import { TreeConstructor } from './parser/construct.js';
 import { Tokenizer } from './parser/tokenize.js';
 
 export interface ParsedPage {
@@ -16,11 +16,9 @@ export interface ParsedPage {
 export function parsePage(html: string, isXhtml = false): ParsedPage {
   const source = html[0] === '\ufeff' ? html.slice(1) : html;
   // XHTML means its `<script/>` and `<a id="x"/>` to be empty, and its CDATA sections to be text.
-  const builder = new TreeBuilder(isXhtml || /^\s*<\?xml\s/.test(source));
-  new Tokenizer(source, builder).run();
-  const { head, body } = builder;
-  const root = createElement('#root', {}, [builder.html]);
-  return { root, head, body, index: new PageIndex(root) };
+  const tree = new TreeConstructor(isXhtml || /^\s*<\?xml\s/.test(source));
+  new Tokenizer(tree).read(source);
+  return tree.finish();
 }
 
 export function parseHtml(html: string): Element {

@@ -55,7 +55,6 @@ const isTitled = ({ name, attributes }: Element) =>
 /** A `class` attribute, one class, an id, a tag or the like, with all that any stage makes of it. */
 export class Name {
   readonly text: string;
-  readonly lowerCase: string;
   /** The single names in it. A single name is its own only part. */
   parts: readonly Name[] = [this];
   /** The elements whose `class` attribute it is. */
@@ -67,7 +66,6 @@ export class Name {
 
   constructor(text: string) {
     this.text = text;
-    this.lowerCase = text.toLowerCase();
   }
 
   /** Their hashes. */

@@ -1,5 +1,7 @@
 import type { Notes } from './notes.js';
 
+export type Attributes = Record<string, string | undefined>;
+
 /**
  * The tree that every stage shares. Names are lower case. A name that starts with `#` never comes from a page:
  * `#root` is the top, and `#comment` is written as a one-line HTML comment of its `text` attribute.
@@ -7,7 +9,7 @@ import type { Notes } from './notes.js';
 export interface Element {
   readonly type: 'element';
   name: string;
-  attributes: Record<string, string | undefined>;
+  attributes: Attributes;
   children: Node[];
   parent: Element | undefined;
   notes: Notes | undefined;
@@ -32,7 +34,7 @@ export function createText(value: string, parent?: Element): Text {
   return { type: 'text', value, parent };
 }
 
-export function createElement(name: string, attributes: Element['attributes'] = {}, children: Node[] = []): Element {
+export function createElement(name: string, attributes: Attributes = {}, children: Node[] = []): Element {
   const element: Element = {
     type: 'element',
     name,

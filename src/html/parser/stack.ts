@@ -1,6 +1,7 @@
 import { PagewellError } from '../../failures/errors.js';
-import { append, createElement, createText, type Element, type Node } from '../../tree/nodes.js';
-import { MARKER, SCOPE, SPECIAL, TABLE_FRAME } from './categories.js';
+import { type Attributes, append, createElement, createText, type Element, type Node } from '../../tree/nodes.js';
+import { PageIndex } from '../page-index.js';
+import { MARKER, SCOPE, SPECIAL, TABLE_FRAME, TABLE_SCOPE, type Tag } from './tags.js';
 
 const MAX_ELEMENTS = 1_000_000;
 export const MAX_NESTING = 512;
@@ -14,22 +15,10 @@ export function tooDeep(): PagewellError {
   return new PagewellError('TOO_LARGE', message);
 }
 
-/** One for each name in a page. */
-export interface Tag {
-  name: string;
-  categories: number;
-  /** How many are open, which settles most searches of the stack without one. */
-  open: number;
-}
-
-export interface Entry {
+interface Entry {
   element: Element;
   tag: Tag;
   isOpen: boolean;
-}
-
-function detach(node: Node): void {
-  node.parent?.children.splice(node.parent.children.lastIndexOf(node), 1);
 }
 
 /** The standard's stack of open elements, with its list of formatting elements that are reopened or repaired. */
@@ -38,21 +27,21 @@ export class OpenElements {
   current: Entry;
   /** Formatting elements, and the marker elements that fence them off. */
   private readonly formatting: Entry[] = [];
-  private count = 0;
+  /** Filled as elements are made, which is in page order until misplaced markup has to be moved. */
+  readonly index = new PageIndex();
+  isInOrder = true;
 
   constructor(html: Element, tag: Tag) {
     this.current = { element: html, tag, isOpen: true };
     this.entries.push(this.current);
   }
 
-  create(name: string, attributes: Element['attributes']): Element {
-    if (++this.count > MAX_ELEMENTS) {
-      throw new PagewellError(
-        'TOO_LARGE',
-        'The page has more than a million elements. Try a smaller part of it, if the site offers one.',
-      );
-    }
-    return createElement(name, attributes);
+  create(name: string, attributes: Attributes): Element {
+    const element = createElement(name, attributes);
+    this.index.add(element);
+    if (element.index <= MAX_ELEMENTS + FRAME_DEPTH + 1) return element;
+    const message = 'The page has more than a million elements. Try a smaller part of it, if the site offers one.';
+    throw new PagewellError('TOO_LARGE', message);
   }
 
   push(element: Element, tag: Tag): void {
@@ -67,7 +56,7 @@ export class OpenElements {
     const entry = this.entries.pop() as Entry;
     entry.isOpen = false;
     entry.tag.open--;
-    if (entry.tag.categories & MARKER) this.formatting.length = this.formatting.lastIndexOf(entry);
+    if (entry.tag.categories & MARKER) while (this.formatting.pop() !== entry);
     this.current = this.entries[this.entries.length - 1] as Entry;
   }
 
@@ -84,33 +73,44 @@ export class OpenElements {
     this.current = this.entries[this.entries.length - 1] as Entry;
   }
 
-  /** The index of the innermost open `tag`, unless an element of the `barrier` categories or names is nearer. */
-  indexOf(tag: Tag, barrier = SCOPE, barrierNames?: readonly string[]): number {
-    if (tag.open === 0) return -1;
-    for (let index = this.entries.length - 1; index > 0; index--) {
-      const other = (this.entries[index] as Entry).tag;
-      if (other === tag) return index;
-      if (other.categories & barrier || barrierNames?.includes(other.name)) break;
+  /** The index of the innermost open `tag`, unless an element of the `barrier` categories is nearer. */
+  indexOf(tag: Tag, barrier = SCOPE): number {
+    for (let index = this.entries.length - 1; index > 0 && tag.open > 0; index--) {
+      if (this.tagAt(index) === tag) return index;
+      if (this.categoriesAt(index) & barrier) break;
     }
     return -1;
   }
 
-  findIndex(test: (tag: Tag) => boolean): number {
-    return this.entries.findLastIndex(({ tag }) => test(tag));
+  /** The index of the innermost open element of these categories, or else that of `html`. */
+  nearest(categories: number): number {
+    let index = this.entries.length - 1;
+    while (index > 0 && !(this.categoriesAt(index) & categories)) index--;
+    return index;
+  }
+
+  tagAt(index: number): Tag {
+    return (this.entries[index] as Entry).tag;
+  }
+
+  categoriesAt(index: number): number {
+    return this.tagAt(index).categories;
   }
 
   /** Adds content, before the table if it stands where a table allows none. */
   insert(node: Node, into = this.current): void {
-    const table = into.tag.categories & TABLE_FRAME ? this.enclosingTable() : undefined;
-    if (!table?.parent) {
-      node.parent = into.element;
-      // Half of all elements have one child, and a first `push` would reserve room for seventeen.
-      if (into.element.children.length === 0) into.element.children = [node];
-      else into.element.children.push(node);
+    const table = into.tag.categories & TABLE_FRAME ? this.entries[this.nearest(TABLE_SCOPE)]?.element : undefined;
+    if (table?.name === 'table' && table.parent) {
+      node.parent = table.parent;
+      table.parent.children.splice(table.parent.children.lastIndexOf(table), 0, node);
+      if (node.type === 'element') this.isInOrder = false;
       return;
     }
-    node.parent = table.parent;
-    table.parent.children.splice(table.parent.children.lastIndexOf(table), 0, node);
+    const parent = into.element;
+    node.parent = parent;
+    // Half of all elements have one child, and a first `push` would reserve room for seventeen.
+    if (parent.children.length === 0) parent.children = [node];
+    else parent.children.push(node);
   }
 
   insertText(value: string): void {
@@ -120,12 +120,7 @@ export class OpenElements {
     else this.insert(createText(value));
   }
 
-  private enclosingTable(): Element | undefined {
-    const entry = this.entries[this.findIndex(({ name }) => name === 'table' || name === 'template')];
-    return entry?.tag.name === 'table' ? entry.element : undefined;
-  }
-
-  findFormatting(tag: Tag): Entry | undefined {
+  private findFormatting(tag: Tag): Entry | undefined {
     for (let index = this.formatting.length - 1; index >= 0; index--) {
       const entry = this.formatting[index] as Entry;
       if (entry.tag === tag) return entry;
@@ -145,7 +140,7 @@ export class OpenElements {
     formatting.push(current);
   }
 
-  forgetFormatting(entry: Entry): void {
+  private forgetFormatting(entry: Entry): void {
     const index = this.formatting.lastIndexOf(entry);
     if (index === this.formatting.length - 1) this.formatting.pop();
     else if (index >= 0) this.formatting.splice(index, 1);
@@ -171,6 +166,15 @@ export class OpenElements {
     return this.create(name, Object.fromEntries(kept));
   }
 
+  /** A link cannot hold a link. */
+  closeUnnestable(tag: Tag): void {
+    const entry = this.findFormatting(tag);
+    if (!entry) return;
+    this.closeFormatting(tag);
+    this.forgetFormatting(entry);
+    if (entry.isOpen) this.removeAt(this.entries.lastIndexOf(entry));
+  }
+
   /** The standard's adoption agency algorithm: ends a formatting element, splitting it around blocks still open. */
   closeFormatting(tag: Tag): void {
     for (let round = 0; round < 8; round++) {
@@ -182,7 +186,7 @@ export class OpenElements {
       const index = entry.isOpen ? this.entries.lastIndexOf(entry) : -1;
       let block = -1;
       for (let above = this.entries.length - 1; index >= 0 && above > index; above--) {
-        const { categories } = (this.entries[above] as Entry).tag;
+        const categories = this.categoriesAt(above);
         if (categories & SCOPE) return;
         if (categories & SPECIAL) block = above;
       }
@@ -200,7 +204,8 @@ export class OpenElements {
     const block = entries[blockIndex] as Entry;
     let bookmark: Entry | undefined;
     let moved = block.element;
-    detach(moved);
+    this.isInOrder = false;
+    moved.parent?.children.splice(moved.parent.children.lastIndexOf(moved), 1);
     for (let at = blockIndex - 1; at > index; at--) {
       const between = entries[at] as Entry;
       if (blockIndex - at > 3) this.forgetFormatting(between);

@@ -22,6 +22,15 @@ const IN_PROSE = 2;
 
 const isFormula = ({ name, attributes }: Element) => name === 'script' && /^math\//i.test(attributes.type ?? '');
 
+function copyOf({ name, attributes, children }: Element): Element {
+  const copy = createElement(name, attributes);
+  copy.children = children;
+  return copy;
+}
+
+/** Each pattern's twin that searches many lines. Keeping it spares compiling it for each page. */
+const LINE_SEARCHES = new WeakMap<RegExp, RegExp>();
+
 /** What all widgets know of a page. Making it drops what a browser never draws. */
 export class ScannedPage implements ParsedPage {
   readonly root: Element;
@@ -43,7 +52,9 @@ export class ScannedPage implements ParsedPage {
   private readonly states: Uint8Array;
   /** For each single class, the attributes that have it. */
   private readonly classes = new Map<Name, Name[]>();
-  private readonly testedClasses: Name[] = [];
+  /** All of those in lower case, one to a line, since one search of them is far quicker than a test of each. */
+  private readonly classLines: string;
+  private readonly classesByLine = new Map<number, Name>();
   private readonly found = new Map<Trigger, Element[]>();
 
   constructor({ root, head, body, index }: ParsedPage, url: string | undefined) {
@@ -52,7 +63,7 @@ export class ScannedPage implements ParsedPage {
     this.body = body;
     this.index = index;
     this.url = url;
-    this.scripts = index.byTag('script').map((script) => ({ ...script }));
+    this.scripts = index.byTag('script').map(copyOf);
     this.styles = readStyles(index);
     this.states = new Uint8Array(index.elements.length).fill(IN_PROSE, body.index + 1, index.endOf(body));
     this.markContent(index.inside(body, index.byTag(...CODE)), IN_CODE, 0);
@@ -66,12 +77,36 @@ export class ScannedPage implements ParsedPage {
       for (const name of attribute.parts) {
         const attributes = this.classes.get(name);
         if (attributes) attributes.push(attribute);
-        else {
-          this.classes.set(name, [attribute]);
-          if (name.text.length <= MAX_CLASS_CHARS) this.testedClasses.push(name);
-        }
+        else this.classes.set(name, [attribute]);
       }
     }
+    const tested = [...this.classes.keys()].filter(({ text }) => text.length <= MAX_CLASS_CHARS);
+    this.classLines = `${tested
+      .map(({ text }) => text)
+      .join('\n')
+      .toLowerCase()}\n`;
+    let end = -1;
+    for (const name of tested) {
+      end = this.classLines.indexOf('\n', end + 1);
+      this.classesByLine.set(end, name);
+    }
+  }
+
+  private classesMatching(pattern: RegExp): Name[] {
+    const { classLines } = this;
+    const search = LINE_SEARCHES.get(pattern) ?? new RegExp(pattern, 'gm');
+    LINE_SEARCHES.set(pattern, search);
+    search.lastIndex = 0;
+    const names: Name[] = [];
+    for (let match = search.exec(classLines); match; match = search.exec(classLines)) {
+      const end = classLines.indexOf('\n', match.index);
+      const name = this.classesByLine.get(end);
+      if (!name) break;
+      // A match may have run over the end of its line.
+      if (search.lastIndex <= end || pattern.test(name.text.toLowerCase())) names.push(name);
+      search.lastIndex = end + 1;
+    }
+    return names;
   }
 
   private readonly isSeen = (element: Element) => this.states[element.index] !== UNSEEN;
@@ -126,7 +161,7 @@ export class ScannedPage implements ParsedPage {
     const addClass = (name: Name) => {
       for (const { elements } of this.classes.get(name) ?? []) lists.push(elements);
     };
-    if (classes) for (const name of this.testedClasses) if (classes.test(name.lowerCase)) addClass(name);
+    if (classes) this.classesMatching(classes).forEach(addClass);
     if (roles) {
       const wanted = roles.split(' ');
       lists.push(index.byAttribute('role').filter(({ attributes }) => wanted.includes(attributes.role as string)));
@@ -154,7 +189,7 @@ export class ScannedPage implements ParsedPage {
   /** Whether one of its classes sets off the trigger. */
   readonly matches = ({ attributes }: Element, { classes }: Trigger): boolean => {
     const { parts } = this.index.names.read(attributes.class ?? '');
-    return parts.some(({ lowerCase }) => lowerCase.length <= MAX_CLASS_CHARS && classes?.test(lowerCase));
+    return parts.some(({ text }) => text.length <= MAX_CLASS_CHARS && classes?.test(text.toLowerCase()));
   };
 
   /** The texts outside code that match, by their parents' order. */
