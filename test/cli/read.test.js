@@ -4,8 +4,7 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { pagewell, scratchFolder, spawnPagewell } from '../support/command.js';
-import { BIN } from '../support/mcp.js';
+import { BIN, pagewell, scratchFolder, spawnPagewell } from '../support/command.js';
 import { startOrigin } from '../support/origin.js';
 import { hangingRoute, page, paragraphs, redirectTo, sentence } from '../support/pages.js';
 

@@ -272,9 +272,11 @@ describeWith('Redis', 'rediss://', (program) => {
 
     expect((await pagewell(['doctor'], { env })).stdout).toMatch(/ok +Redis/);
     const { start } = await connectTasks(await serve(env), '2025');
-    const { url, waiting } = holdPage(origin, '/over-tls');
+    const { url, waiting, release } = hold('/over-tls');
     await start({ url });
     await eventually(() => expect(waiting.size).toBe(1));
     expect(new Set(names)).toEqual(new Set(['localhost']));
+    // Else stopping would wait for the task.
+    release();
   });
 });
