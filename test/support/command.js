@@ -4,8 +4,11 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
-import { BIN } from './mcp.js';
+
+/** Not taken from mcp.js, as loading the two MCP clients costs a test file half a second. */
+export const BIN = fileURLToPath(new URL('../../dist/bin.js', import.meta.url));
 
 export const spawnPagewell = (args, { env, cwd } = {}) =>
   spawn(process.execPath, [BIN, ...args], { cwd, env: { PATH: process.env.PATH, ALLOW_LOCAL_FETCH: 'true', ...env } });
