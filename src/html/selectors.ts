@@ -34,11 +34,11 @@ function createAdapter(): NonNullable<Options<Node, Element>['adapter']> {
 }
 
 /** For a selector from a page's style sheet, where a browser ignores one that it cannot read. */
-export function compileSelector(css: string): Test | undefined {
+export function compileSelector(css: string): Test {
   try {
     return compileCss(css, 'style');
   } catch {
-    return undefined;
+    return () => false;
   }
 }
 

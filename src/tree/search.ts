@@ -68,17 +68,25 @@ export function classMatches(element: Element, pattern: RegExp): boolean {
   return classes !== undefined && pattern.test(classes);
 }
 
+const oneLine = (text: string) => (/\s\s|[^\S ]/.test(text) ? text.replace(/\s+/g, ' ') : text);
+
 /** An element's text on one line, or undefined as soon as it proves longer than `limit` or a great deal of markup. */
 export function shortText(element: Element, limit: number): string | undefined {
   let text = '';
   let elementsLeft = 200 + limit;
   const gather = (node: Node): boolean => {
     if (node.type === 'element') return elementsLeft-- > 0 && node.children.every(gather);
-    text += node.value.length > 40 ? node.value.replace(/\s+/g, ' ') : node.value;
-    if (text.length > limit) text = text.replace(/\s+/g, ' ');
+    const { value } = node;
+    if (!hasText(node)) {
+      if (value && text.at(-1) !== ' ') text += ' ';
+      return true;
+    }
+    // The start of a long text mostly shows that it is too long.
+    if (value.length > 4 * limit + 40 && oneLine(value.slice(0, 4 * limit + 40)).length > limit + 2) return false;
+    text = oneLine(text + value);
     return text.length <= limit + 2;
   };
-  return gather(element) ? text.replace(/\s+/g, ' ').trim() : undefined;
+  return gather(element) ? text.trim() : undefined;
 }
 
 export function contains(ancestor: Element, node: Node): boolean {

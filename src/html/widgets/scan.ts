@@ -109,7 +109,16 @@ export class ScannedPage implements ParsedPage {
     return names;
   }
 
-  private readonly isSeen = (element: Element) => this.states[element.index] !== UNSEEN;
+  readonly isSeen = (element: Element) => this.states[element.index] !== UNSEEN;
+
+  /** Spares later widgets the content of an element that is about to be removed. */
+  forgetContent({ children }: Element): void {
+    for (const child of children) {
+      if (child.type === 'text') continue;
+      if (child.index >= 0) this.states[child.index] = UNSEEN;
+      this.forgetContent(child);
+    }
+  }
 
   private markContent(elements: readonly Element[], state: number, offset: 0 | 1): void {
     for (const element of elements) this.states.fill(state, element.index + offset, this.index.endOf(element));

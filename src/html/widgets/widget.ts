@@ -1,6 +1,5 @@
 import type { Element } from '../../tree/nodes.js';
 import type { ScannedPage } from './scan.js';
-import type { PageStyles } from './styles/stylesheet.js';
 
 export type { ScannedPage };
 
@@ -22,27 +21,3 @@ export interface Trigger {
 }
 
 export type Widget = (page: ScannedPage) => void;
-
-interface NarrowedTrigger extends Trigger {
-  when?: (element: Element) => boolean;
-  namedBy?: (sheets: PageStyles) => string[];
-  holds?: (parent: Element) => boolean;
-}
-
-function findNarrowed(page: ScannedPage, trigger: NarrowedTrigger): Element[] {
-  const { when, namedBy, holds } = trigger;
-  if (holds) return page.parents.filter(holds).reverse();
-  const found = page.find(namedBy ? { ...trigger, names: namedBy(page.styles) } : trigger);
-  return when ? found.filter(when) : found;
-}
-
-export function defineWidget<Name extends string>(widget: {
-  triggers: Record<Name, NarrowedTrigger>;
-  run(found: Record<Name, Element[]>, page: ScannedPage): void;
-}): Widget {
-  return (page) => {
-    const found = {} as Record<Name, Element[]>;
-    for (const name in widget.triggers) found[name] = findNarrowed(page, widget.triggers[name]);
-    widget.run(found, page);
-  };
-}

@@ -1,7 +1,8 @@
 import { textOf } from '../../../tree/nodes.js';
 import type { PageIndex } from '../../page-index.js';
 
-const HIDES = /display\s*:\s*none|visibility\s*:\s*hidden|font-size\s*:\s*0(?:px|r?em)?\s*(?:[;!]|$)|left\s*:\s*-\d{4}/;
+const HIDES =
+  /display\s*:\s*none|visibility\s*:\s*hidden|font-size\s*:\s*0(?:px|r?em)?\s*(?:[;!}]|$)|left\s*:\s*-\d{4}/;
 const SHOWS = /display\s*:(?!\s*none)|visibility\s*:\s*visible|font-size\s*:(?!\s*0(?![.\d]))/;
 const SIMPLE_SELECTOR = /^(?:div|span|p)?([.#][\w-]+)$/;
 /** Larger sheets are frameworks' bundles, whose hidden classes are states that scripts switch. */
@@ -14,58 +15,32 @@ const POSITION = /:not\(:(?:first|last)-(?:child|of-type)\)|:(?:first|last)-chil
 const [MAX_SELECTOR_CHARS, MAX_COMPOUNDS, MAX_RULES_PER_NAME, MAX_NAMES] = [160, 4, 4, 2000];
 const MAX_RULE_CHARS = 600;
 
-/** Calls back with each innermost rule, and whether it always applies. */
-function scanRules(css: string, onRule: (selectors: string, declarations: string, always: boolean) => void): void {
-  let depth = 0;
-  let start = 0;
-  let selectors: string | undefined;
-  for (const { 0: brace, index } of css.matchAll(/[{}]/g)) {
-    const text = css.slice(start, index);
-    start = index + 1;
-    depth = Math.max(0, depth + (brace === '{' ? 1 : -1));
-    if (brace === '}' && selectors !== undefined) onRule(selectors, text, depth === 0);
-    selectors = brace === '{' ? text.slice(text.lastIndexOf(';') + 1) : undefined;
-  }
-}
-
-interface Sheet {
-  css: string;
-  applies: boolean;
-}
-
 /** A rule that bears on the meaning of text. */
 export interface Rule {
   selector: string;
   declarations: string;
-  pseudoElement: 'before' | 'after' | undefined;
+  pseudoElement: string | undefined;
 }
 
 export interface PageStyles {
   /** The classes (`.name`) and ids (`#name`) that the page's own rules hide, and that none of them shows again. */
-  hiddenNames: string[];
+  hiddenNames: Set<string>;
   /** By the last class or id in their selectors, or else by a tag for code. */
   rules: Map<string, Rule[]>;
 }
 
 const withoutComments = (css: string) => css.replace(/\/\*[\s\S]*?(?:\*\/|$)/g, '');
 
-function findHiddenNames(sheets: Sheet[]): string[] {
-  const hidden = new Set<string>();
-  for (const { css, applies } of sheets) {
-    if (!applies || !HIDES.test(css.replaceAll('}', ';'))) continue;
-    scanRules(withoutComments(css), (selectors, declarations, always) => {
-      if (!always || !HIDES.test(declarations)) return;
-      for (const selector of selectors.split(',')) hidden.add(SIMPLE_SELECTOR.exec(selector.trim())?.[1] ?? '');
-    });
+/** Calls back with each innermost rule, and whether it always applies. */
+function scanRules(css: string, onRule: (selectors: string, declarations: string, always: boolean) => void): void {
+  let depth = 0;
+  for (const chunk of withoutComments(css).split('}')) {
+    const parts = chunk.split('{');
+    depth = Math.max(0, depth + parts.length - 2);
+    const selectors = parts.at(-2);
+    if (selectors !== undefined)
+      onRule(selectors.slice(selectors.lastIndexOf(';') + 1), parts.at(-1) as string, depth === 0);
   }
-  hidden.delete('');
-  for (const { css } of hidden.size > 0 ? sheets : []) {
-    scanRules(css, (selectors, declarations) => {
-      if (!SHOWS.test(declarations) || HIDES.test(declarations)) return;
-      for (const name of selectors.match(/[.#][\w-]+/g) ?? []) hidden.delete(name);
-    });
-  }
-  return [...hidden];
 }
 
 function addRules(rules: PageStyles['rules'], selectors: string, declarations: string): void {
@@ -77,7 +52,7 @@ function addRules(rules: PageStyles['rules'], selectors: string, declarations: s
     if (!name || !/^[\w\s.#>+-]+$/.test(plain) || plain.split(/[\s>+]+/).length > MAX_COMPOUNDS) continue;
     const known = rules.get(name) ?? [];
     if (known.length < MAX_RULES_PER_NAME && rules.size < MAX_NAMES)
-      rules.set(name, [...known, { selector, declarations, pseudoElement: pseudoElement as Rule['pseudoElement'] }]);
+      rules.set(name, [...known, { selector, declarations, pseudoElement }]);
   }
 }
 
@@ -94,21 +69,30 @@ function addStrikingRules(rules: PageStyles['rules'], css: string): void {
 
 /** Reads the page's own `style` elements. */
 export function readStyles(index: PageIndex): PageStyles {
-  const sheets = index
-    .byTag('style')
-    .filter(({ parent }) => parent?.name !== 'template')
-    .map((style) => ({
-      css: textOf(style),
-      applies: /^(?:all|screen)?$/.test(style.attributes.media ?? '') && style.parent?.name !== 'noscript',
-    }));
-  const rules = new Map<string, Rule[]>();
-  for (const { css, applies } of sheets) {
-    if (!applies) continue;
+  const styles: PageStyles = { hiddenNames: new Set(), rules: new Map() };
+  const { hiddenNames, rules } = styles;
+  const sheets: string[] = [];
+  for (const style of index.byTag('style')) {
+    if (style.parent?.name === 'template') continue;
+    const css = textOf(style);
+    if (css.length <= MAX_SHEET_CHARS) sheets.push(css);
+    if (!/^(?:all|screen)?$/.test(style.attributes.media ?? '') || style.parent?.name === 'noscript') continue;
     if (css.length > MAX_SHEET_CHARS) addStrikingRules(rules, css);
-    else if (HAS_MEANING.test(css))
-      scanRules(withoutComments(css), (selectors, declarations, always) => {
+    else if (HAS_MEANING.test(css) || HIDES.test(css))
+      scanRules(css, (selectors, declarations, always) => {
         if (always && HAS_MEANING.test(declarations)) addRules(rules, selectors, declarations);
+        for (const selector of always && HIDES.test(declarations) ? selectors.split(',') : []) {
+          const name = SIMPLE_SELECTOR.exec(selector.trim())?.[1];
+          if (name) hiddenNames.add(name);
+        }
       });
   }
-  return { hiddenNames: findHiddenNames(sheets.filter(({ css }) => css.length <= MAX_SHEET_CHARS)), rules };
+  for (const css of hiddenNames.size > 0 ? sheets : []) {
+    if (!SHOWS.test(css)) continue;
+    scanRules(css, (selectors, declarations) => {
+      if (!SHOWS.test(declarations) || HIDES.test(declarations)) return;
+      for (const name of selectors.match(/[.#][\w-]+/g) ?? []) hiddenNames.delete(name);
+    });
+  }
+  return styles;
 }

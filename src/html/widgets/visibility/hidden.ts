@@ -1,27 +1,15 @@
 import { isDiscarded, setChildren } from '../../../tree/edit.js';
 import type { Element } from '../../../tree/nodes.js';
-import {
-  classMatches,
-  findAncestor,
-  findOutermost,
-  hasClass,
-  named,
-  shortText,
-  type Test,
-} from '../../../tree/search.js';
+import { classMatches, findAncestor, findOutermost, hasClass, shortText, type Test } from '../../../tree/search.js';
 import { RENDER_ADVICE } from '../../obstacles/advice.js';
 import { FRAGMENT_LINKS } from '../elements.js';
 import { remove, writeOff } from '../removal.js';
-import { defineWidget, type ScannedPage, type Trigger } from '../widget.js';
+import type { ScannedPage, Trigger, Widget } from '../widget.js';
 import { concealmentOf } from './inline-styles.js';
 import { canBeRevealed } from './revealed.js';
-import { Sizes } from './sizes.js';
 
-export const HIDDEN: Trigger = {
-  tags: 'dialog',
-  classes: /^(?:hidden|d-none|is-hidden|u-hidden|hide|invisible|display-none)$/,
-  attributes: { hidden: true },
-};
+const HIDING_CLASS = /^(?:hidden|d-none|is-hidden|u-hidden|hide|invisible|display-none)$/;
+export const HIDDEN: Trigger = { tags: 'dialog', classes: HIDING_CLASS, attributes: { hidden: true } };
 export const READER_ONLY: Trigger = {
   classes:
     /(?:^|[-_])(?:sr-only|visually-?hidden|screen-?reader(?:-text|-only)?|offscreen|show-for-sr|element-invisible)$/,
@@ -46,136 +34,129 @@ const MAX_TWIN_CHARS = 300;
 const [MIN_VIEW_ELEMENTS, MIN_VIEW_CHARS] = [8, 150];
 /** Hidden running text is worth a warning from this length, and this share of the page's. */
 const [MIN_WARNED_CHARS, MIN_WARNED_SHARE] = [1000, 0.2];
+const [MIN_SENTENCE_CHARS, MIN_REMEMBERED_ELEMENTS] = [60, 32];
+/** A section of a page has a feature: an upper heading or a picture. */
+const [TITLE, MAIN, FEATURE] = [1, 2, 4];
+const LANDMARKS = new Map(Object.entries({ h1: TITLE | FEATURE, h2: FEATURE, h3: FEATURE, img: FEATURE, main: MAIN }));
 
 const isOverlay = ({ name, attributes }: Element) =>
   OVERLAY.test(`${name} ${attributes.role} ${attributes.class} ${attributes.id}`);
+const isInOverlay = (element: Element) => isOverlay(element) || findAncestor(element, isOverlay, 3);
 const isVisibleAgain: Test = ({ attributes }) => /visibility\s*:\s*visible/.test(attributes.style ?? '');
 const mayRestyle: Test = ({ name, attributes }) =>
   name === 'img' || attributes.class !== undefined || /font|color/.test(attributes.style ?? '');
 
-/** Decides on each hidden element, and counts the running text that goes. */
-class HiddenContent {
-  private readonly page: ScannedPage;
-  private readonly sizes = new Sizes();
-  private readonly titles: number;
-  private droppedProse = 0;
+interface Size {
+  characters: number;
+  /** The characters in runs as long as a sentence, outside code. */
+  prose: number;
+  elements: number;
+  /** The landmarks in it, as bits. */
+  landmarks: number;
+}
 
-  constructor(page: ScannedPage, titles: number) {
-    this.page = page;
-    this.titles = titles;
+/** Each large subtree is measured only once. */
+function measure(element: Element, known: Map<Element, Size>): Size {
+  let size = known.get(element);
+  if (size) return size;
+  size = { characters: 0, prose: 0, elements: 1, landmarks: LANDMARKS.get(element.name) ?? 0 };
+  for (const child of element.children) {
+    if (child.type === 'text') {
+      const { length } = child.value.trim();
+      size.characters += length;
+      if (length >= MIN_SENTENCE_CHARS) size.prose += length;
+    } else if (child.name !== 'svg') {
+      const inner = measure(child, known);
+      size.characters += inner.characters;
+      size.prose += inner.prose;
+      size.elements += inner.elements;
+      size.landmarks |= inner.landmarks;
+    }
   }
+  if (element.name === 'pre') size.prose = 0;
+  if (size.elements >= MIN_REMEMBERED_ELEMENTS) known.set(element, size);
+  return size;
+}
+
+/** Sliders, filters and switches show one of a row of like sections at a time. */
+function isAnotherView(element: Element, { elements, characters }: Size, { siblings, styles }: ScannedPage): boolean {
+  if (elements < MIN_VIEW_ELEMENTS || characters < MIN_VIEW_CHARS || isInOverlay(element)) return false;
+  const [kind] = element.attributes.class?.trim().split(/\s+/, 1) ?? [];
+  if (!kind || HIDING_CLASS.test(kind.toLowerCase()) || styles.hiddenNames.has(`.${kind}`)) return false;
+  const before = siblings.beside(element, -1);
+  return before?.name === element.name && hasClass(before, kind);
+}
+
+/** A layout for another screen width repeats its neighbour. */
+function repeatsNeighbour(element: Element, { siblings }: ScannedPage): boolean {
+  const twins = [siblings.beside(element, -1), siblings.beside(element, 1)].filter(
+    (near) => near && classMatches(near, /:hidden|\bd-\w+-none/),
+  );
+  const text = twins.length > 0 && shortText(element, MAX_TWIN_CHARS);
+  return !!text && twins.some((twin) => twin && shortText(twin, MAX_TWIN_CHARS) === text);
+}
+
+/** Entrance animations start from invisible. */
+const entersLater = ({ attributes }: Element) =>
+  MOVES.test(attributes.style ?? '') ||
+  [attributes.class ?? '', ...Object.keys(attributes)].some((name) => ENTERS_LATER.test(name));
+
+/** Drops what no reader can see or reveal. */
+export const hidden: Widget = (page) => {
+  const sizes = new Map<Element, Size>();
+  const titles = page.find({ tags: 'h1', searched: true }).filter(({ name }) => name === 'h1').length;
+  let droppedProse = 0;
 
   /** Some sites hide their content until scripts have loaded: it has the page's only title, or most of its text. */
-  isWholePage(element: Element): boolean {
-    const { characters, elements, hasTitle, hasMain } = this.sizes.of(element);
-    const hasOnlyTitle = hasTitle && this.titles === 1;
-    if (elements < MIN_TITLED_PAGE_ELEMENTS || (!hasOnlyTitle && !hasMain && elements < MIN_PAGE_ELEMENTS))
-      return false;
-    return (
-      characters > this.sizes.of(this.page.body).characters * (hasOnlyTitle ? MIN_TITLED_PAGE_SHARE : MIN_PAGE_SHARE) &&
-      !/nav|menu/i.test(`${element.name} ${element.attributes.class}`)
-    );
-  }
-
-  showsText(element: Element): boolean {
-    return this.sizes.of(element).characters > 0;
-  }
-
-  /** Entrance animations start from invisible. */
-  entersLater(element: Element): boolean {
-    return (
-      MOVES.test(element.attributes.style ?? '') ||
-      Object.keys(element.attributes).some((key) => ENTERS_LATER.test(key)) ||
-      classMatches(element, ENTERS_LATER) ||
-      this.sizes.of(element).hasFeature
-    );
-  }
-
-  /** Sliders, filters and switches show one of a row of like sections at a time. */
-  private isAnotherView(element: Element): boolean {
-    const [kind] = element.attributes.class?.trim().split(/\s+/, 1) ?? [];
-    const { elements, characters } = this.sizes.of(element);
-    if (!kind || elements < MIN_VIEW_ELEMENTS || characters < MIN_VIEW_CHARS || isOverlay(element)) return false;
-    if (
-      [HIDDEN, READER_ONLY, CHROME].some(({ classes }) => classes?.test(kind.toLowerCase())) ||
-      this.page.styles.hiddenNames.includes(`.${kind}`) ||
-      findAncestor(element, isOverlay, 3)
-    )
-      return false;
-    const before = this.page.siblings.beside(element, -1);
-    return before?.name === element.name && hasClass(before, kind);
+  function isWholePage(element: Element, { characters, elements, landmarks }: Size): boolean {
+    const hasOnlyTitle = landmarks & TITLE && titles === 1;
+    if (elements < (hasOnlyTitle || landmarks & MAIN ? MIN_TITLED_PAGE_ELEMENTS : MIN_PAGE_ELEMENTS)) return false;
+    if (/nav|menu/i.test(`${element.name} ${element.attributes.class}`)) return false;
+    return characters > measure(page.body, sizes).characters * (hasOnlyTitle ? MIN_TITLED_PAGE_SHARE : MIN_PAGE_SHARE);
   }
 
   /** Drops an element unless a reader can come to see it. Descendants that pass `survives` stay. */
-  hide(element: Element, survives?: Test): void {
-    if (isDiscarded(element) || canBeRevealed(element, this.page)) return;
-    if (this.isWholePage(element) || this.isAnotherView(element)) return;
+  function hide(element: Element, survives?: Test): void {
+    if (isDiscarded(element) || !page.isSeen(element) || canBeRevealed(element, page)) return;
+    const size = measure(element, sizes);
+    if (isWholePage(element, size) || isAnotherView(element, size, page)) return;
     const survivors = survives ? findOutermost(element, survives) : [];
     if (survivors.length > 0) {
       writeOff(element.children, 'hidden');
       setChildren(element, survivors);
       return;
     }
-    const { prose } = this.sizes.of(element);
-    if (prose > 0 && !isOverlay(element) && !findAncestor(element, isDiscarded) && !findAncestor(element, isOverlay, 3))
-      this.droppedProse += prose;
+    if (size.prose > 0 && !isInOverlay(element) && !findAncestor(element, isDiscarded)) droppedProse += size.prose;
+    page.forgetContent(element);
     remove(element, 'hidden');
   }
 
-  warn(): void {
-    if (this.droppedProse < MIN_WARNED_CHARS) return;
-    const kept = new Sizes().of(this.page.body).prose;
-    if (this.droppedProse < MIN_WARNED_SHARE * (kept + this.droppedProse)) return;
-    this.page.warnings.push(
-      `About ${Math.round(this.droppedProse / 100) * 100} characters of running text were left out because the page hides them. Its scripts may show them. ${RENDER_ADVICE}`,
-    );
+  for (const { attributes } of page.find(FRAGMENT_LINKS))
+    if (attributes.href?.[0] === '#') page.controlledIds.add(attributes.href.slice(1));
+  for (const element of page.find({ ...HIDDEN, names: page.styles.hiddenNames })) {
+    const { name, attributes } = element;
+    if (classMatches(element, SHOWN_SOMETIMES) || /display\s*:\s*(?:block|flex|inline)/.test(attributes.style ?? '')) {
+      if (repeatsNeighbour(element, page)) remove(element, 'duplicate');
+    } else if (name !== 'dialog' || attributes.open === undefined) hide(element);
   }
-}
+  for (const element of page.find(CHROME)) if (!element.notes?.shown) remove(element, 'control');
+  for (const element of page.find(READER_ONLY)) {
+    if (element.notes?.shown || classMatches(element, /(?:sm|md|lg):not-sr-only/)) continue;
+    // A sign spells out what the layout shows, such as a fraction's bar.
+    if (!/^[/⁄+]$/.test(shortText(element, 1) ?? '') && !isWholePage(element, measure(element, sizes)))
+      remove(element, 'for screen readers');
+  }
+  for (const element of page.find({ attributes: { style: true } })) {
+    const concealment = concealmentOf(element);
+    if (concealment === 'removed') hide(element);
+    else if (concealment === 'illegible' && measure(element, sizes).characters > 0) hide(element, mayRestyle);
+    else if (concealment === 'invisible' && !entersLater(element) && !(measure(element, sizes).landmarks & FEATURE))
+      hide(element, isVisibleAgain);
+  }
 
-/** A layout for another screen width repeats its neighbour. */
-function repeatsNeighbour(element: Element, { siblings }: ScannedPage): boolean {
-  const text = shortText(element, MAX_TWIN_CHARS);
-  const isTwin = (near: Element | undefined) =>
-    near !== undefined && classMatches(near, /:hidden|\bd-\w+-none/) && shortText(near, MAX_TWIN_CHARS) === text;
-  return !!text && (isTwin(siblings.beside(element, -1)) || isTwin(siblings.beside(element, 1)));
-}
-
-/** Drops what no reader can see or reveal. */
-export const hidden = defineWidget({
-  triggers: {
-    hidden: { ...HIDDEN, namedBy: ({ hiddenNames }) => hiddenNames },
-    chrome: CHROME,
-    readerOnly: READER_ONLY,
-    styled: { attributes: { style: true } },
-    titles: { tags: 'h1', searched: true },
-    links: FRAGMENT_LINKS,
-  },
-  run(found, page) {
-    for (const link of found.links) {
-      const href = link.attributes.href ?? '';
-      if (href[0] === '#') page.controlledIds.add(href.slice(1));
-    }
-    const content = new HiddenContent(page, found.titles.filter(named('h1')).length);
-    for (const element of found.hidden) {
-      const { name, attributes } = element;
-      const isShown =
-        classMatches(element, SHOWN_SOMETIMES) || /display\s*:\s*(?:block|flex|inline)/.test(attributes.style ?? '');
-      if (isShown && repeatsNeighbour(element, page)) remove(element, 'duplicate');
-      else if (!isShown && !(name === 'dialog' && attributes.open !== undefined)) content.hide(element);
-    }
-    for (const element of found.chrome) if (!element.notes?.shown) remove(element, 'control');
-    for (const element of found.readerOnly) {
-      const isShown = element.notes?.shown || classMatches(element, /(?:sm|md|lg):not-sr-only/);
-      // A sign spells out what the layout shows, such as a fraction's bar.
-      if (!isShown && !/^[/⁄+]$/.test(shortText(element, 1) ?? '') && !content.isWholePage(element))
-        remove(element, 'for screen readers');
-    }
-    for (const element of found.styled) {
-      const concealment = concealmentOf(element);
-      if (concealment === 'removed') content.hide(element);
-      else if (concealment === 'invisible' && !content.entersLater(element)) content.hide(element, isVisibleAgain);
-      else if (concealment === 'illegible' && content.showsText(element)) content.hide(element, mayRestyle);
-    }
-    content.warn();
-  },
-});
+  if (droppedProse < MIN_WARNED_CHARS) return;
+  if (droppedProse < MIN_WARNED_SHARE * (measure(page.body, new Map()).prose + droppedProse)) return;
+  page.warnings.push(
+    `About ${Math.round(droppedProse / 100) * 100} characters of running text were left out because the page hides them. Its scripts may show them. ${RENDER_ADVICE}`,
+  );
+};

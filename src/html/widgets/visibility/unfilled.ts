@@ -5,7 +5,7 @@ import { HEADINGS } from '../../../tree/tags.js';
 import { UNFILLED_MARK } from '../../obstacles/advice.js';
 import { isPlaceholder } from '../../obstacles/own-text.js';
 import { writeOff } from '../removal.js';
-import { defineWidget, type ScannedPage } from '../widget.js';
+import type { ScannedPage, Widget } from '../widget.js';
 
 const MAX_NOTICE_CHARS = 120;
 const MAX_SLOTS = 4;
@@ -44,18 +44,15 @@ function findSlot(heading: Element, { siblings }: ScannedPage): Element | undefi
 }
 
 /** Marks where a heading is followed only by an empty element that a script fills. */
-export const unfilledSections = defineWidget({
-  triggers: { headings: { tags: 'h2 h3 h4 h5 h6' } },
-  run({ headings }, page) {
-    // Data and formulas fill nothing, and are the only scripts that a rendered page still has.
-    if (page.scripts.every(({ attributes }) => /json|^math\//.test(attributes.type ?? ''))) return;
-    for (const heading of headings) {
-      const slot = HEADINGS.has(heading.name) && hasText(heading) ? findSlot(heading, page) : undefined;
-      // An element that a link leads to is an anchor.
-      if (!slot || page.controlledIds.has(slot.attributes.id ?? '')) continue;
-      writeOff(slot.children, 'fallback');
-      slot.name = 'div';
-      setChildren(slot, [createElement('#comment', { text: UNFILLED_MARK })]);
-    }
-  },
-});
+export const unfilledSections: Widget = (page) => {
+  // Data and formulas fill nothing, and are the only scripts that a rendered page still has.
+  if (page.scripts.every(({ attributes }) => /json|^math\//.test(attributes.type ?? ''))) return;
+  for (const heading of page.find({ tags: 'h2 h3 h4 h5 h6' })) {
+    const slot = HEADINGS.has(heading.name) && hasText(heading) ? findSlot(heading, page) : undefined;
+    // An element that a link leads to is an anchor.
+    if (!slot || page.controlledIds.has(slot.attributes.id ?? '')) continue;
+    writeOff(slot.children, 'fallback');
+    slot.name = 'div';
+    setChildren(slot, [createElement('#comment', { text: UNFILLED_MARK })]);
+  }
+};
