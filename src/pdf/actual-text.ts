@@ -1,25 +1,21 @@
 // Where glyphs do not map to characters one by one, as in Indic scripts and Thai, a span of them names its text
 // (ISO 32000, 14.9.4). PDF.js drops that name, so PDFium reads it.
 import type { PdfGlyph } from './fonts.js';
-import type { PdfJs } from './open.js';
+import type { Operators } from './open.js';
 
 /** The strings that one span draws share one object. */
 export interface ActualText {
   text: string;
 }
 
-type Operators = { fnArray: number[]; argsArray: unknown[][] };
-
-const FORM_OBJECT = 5;
-const TEXT_OBJECT = 1;
 /** A longer text describes its span, and is not what the span shows. */
 const MAX_BYTES = 128;
 const PLAIN = /^[ -~\ufb00-\ufb06]+$/;
 
 /** Gives a page's texts by the index of the operator that draws them. PDFium loads for the first page to need it. */
-export function createActualTextReader(load: () => Promise<Uint8Array>, ops: PdfJs['OPS']) {
+export function createActualTextReader(load: () => Promise<Uint8Array>) {
   let opened: ReturnType<typeof open> | undefined;
-  return async (number: number, { fnArray, argsArray }: Operators): Promise<Map<number, ActualText | undefined>> => {
+  return async (number: number, { ops, fnArray, argsArray }: Operators) => {
     const strings: number[] = [];
     let [isInSpan, isNeeded, masks] = [false, false, 0];
     for (const [index, operator] of fnArray.entries()) {
@@ -35,7 +31,7 @@ export function createActualTextReader(load: () => Promise<Uint8Array>, ops: Pdf
         isNeeded ||= isInSpan && glyphs.some(({ unicode }) => !PLAIN.test(unicode));
       }
     }
-    if (!isNeeded) return new Map();
+    if (!isNeeded) return new Map<number, ActualText>();
     opened ??= load().then(open);
     // If PDFium cannot read the page, or counts its strings differently, the glyphs speak for themselves.
     const texts = await opened.then((read) => read(number)).catch(() => []);
@@ -44,7 +40,8 @@ export function createActualTextReader(load: () => Promise<Uint8Array>, ops: Pdf
 }
 
 async function open(bytes: Uint8Array) {
-  const { api, pdf } = await (await import('./drawing/pdfium.js')).openPdfium(bytes);
+  const { openPdfium, objectsOn } = await import('./drawing/pdfium.js');
+  const { api, pdf } = await openPdfium(bytes);
   const length = api.pdfium.wasmExports.malloc(4 + MAX_BYTES);
   const textOf = (mark: number): ActualText | undefined => {
     if (!api.FPDFPageObjMark_GetParamBlobValue(mark, 'ActualText', length + 4, MAX_BYTES, length)) return undefined;
@@ -55,22 +52,12 @@ async function open(bytes: Uint8Array) {
     return { text: new TextDecoder(string[0] === 0xfe ? 'utf-16be' : 'utf-8').decode(string) };
   };
   return (number: number) => {
-    const texts: (ActualText | undefined)[] = [];
-    const byMark = new Map<number, ActualText | undefined>();
-    const visit = (object: number) => {
-      const type = api.FPDFPageObj_GetType(object);
-      if (type === FORM_OBJECT) {
-        for (let index = 0; index < api.FPDFFormObj_CountObjects(object); index++)
-          visit(api.FPDFFormObj_GetObject(object, index));
-      }
-      if (type !== TEXT_OBJECT) return;
-      const mark = api.FPDFPageObj_GetMark(object, api.FPDFPageObj_CountMarks(object) - 1);
-      if (mark && !byMark.has(mark)) byMark.set(mark, textOf(mark));
-      texts.push(byMark.get(mark));
-    };
     const page = api.FPDF_LoadPage(pdf, number - 1);
-    for (let index = 0; index < api.FPDFPage_CountObjects(page); index++) visit(api.FPDFPage_GetObject(page, index));
+    const marks = objectsOn(api, page).texts.map((text) =>
+      api.FPDFPageObj_GetMark(text, api.FPDFPageObj_CountMarks(text) - 1),
+    );
+    const texts = new Map(marks.filter(Boolean).map((mark) => [mark, textOf(mark)]));
     api.FPDF_ClosePage(page);
-    return texts;
+    return marks.map((mark) => texts.get(mark));
   };
 }

@@ -3,11 +3,21 @@ import type { PDFDocumentProxy } from 'unpdf/pdfjs';
 import { type Comment, onText } from '../office/notes.js';
 import { type Answer, answerOf, type Field } from './answers.js';
 import { logicalWords } from './directions.js';
-import { boxOf, gapBetween, midHeight, overlap, turnBox } from './geometry.js';
+import {
+  type Box,
+  boxOf,
+  gapBetween,
+  isBetween,
+  type Matrix,
+  midHeight,
+  overlap,
+  transformBox,
+  turnBox,
+} from './geometry.js';
 import type { Zone } from './layer-builder.js';
-import { createLine } from './lines.js';
-import { type Matrix, transformBox } from './matrix.js';
-import type { Box, Layer, Word } from './types.js';
+import { createLine, wordsOf } from './lines.js';
+import { best } from './lists.js';
+import type { Layer, Word } from './types.js';
 
 interface Annotation extends Field {
   id: string;
@@ -55,12 +65,7 @@ export async function readAnnotations(pdf: PDFDocumentProxy, number: number, vie
     if (answer) answers.push({ ...box, text: answer });
     const marked: Box[] = [];
     for (let at = 0; quadPoints && at < quadPoints.length; at += 8)
-      marked.push(
-        transformBox(
-          view,
-          [0, 1, 6, 7].map((offset) => quadPoints[at + offset] as number),
-        ),
-      );
+      marked.push(transformBox(view, [...quadPoints.slice(at, at + 2), ...quadPoints.slice(at + 6, at + 8)]));
     if (subtype === 'StrikeOut') zones.push(...(marked.length > 0 ? marked : [box]));
     // The members of a group repeat the text of its first.
     if (!text || answer || subtype === 'Widget' || annotation.replyType === 'Group') continue;
@@ -71,23 +76,20 @@ export async function readAnnotations(pdf: PDFDocumentProxy, number: number, vie
 }
 
 /** Gives each comment to the last word that it marks, or to the word nearest its icon. */
-export function attachComments(layer: Layer | undefined, remarks: Remark[]): Comment[] {
-  if (!layer || remarks.length === 0) return remarks;
-  const words = layer.fragments.flatMap((fragment) => fragment.words);
+export function attachComments(layer: Layer | undefined, remarks: Remark[]): void {
+  if (!layer || remarks.length === 0) return;
+  const words = wordsOf(layer.fragments);
   for (const remark of remarks) {
     const lines = remark.marked.flatMap((upright) => {
       const box = turnBox(upright, layer.degrees);
-      const under = words.filter(
-        (word) => overlap(word, box) > 1 && midHeight(word) > box.top && midHeight(word) < box.bottom,
-      );
+      const under = words.filter((word) => overlap(word, box) > 1 && isBetween(word, box.top, box.bottom));
       return under.length > 0 ? createLine(under) : [];
     });
     remark.place = onText(lines.map((line) => createLine(logicalWords(line)).text).join(' '));
     const icon = turnBox(remark.box, layer.degrees);
-    const distance = (word: Word) =>
-      Math.abs(midHeight(word) - icon.top - word.size / 2) * 10 + gapBetween(icon, boxOf(word));
-    const word = lines.at(-1)?.words.at(-1) ?? words.reduce((a, b) => (distance(b) < distance(a) ? b : a));
-    word.comments = [...(word.comments ?? []), remark];
+    const nearness = (word: Word) =>
+      -Math.abs(midHeight(word) - icon.top - word.size / 2) * 10 - gapBetween(icon, boxOf(word));
+    const word = lines.at(-1)?.words.at(-1) ?? best(words, nearness);
+    if (word) word.comments = [...(word.comments ?? []), remark];
   }
-  return remarks;
 }

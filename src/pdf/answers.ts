@@ -1,6 +1,19 @@
 // A form's answers, as words on the lines of their labels. What a field draws may be cut off, or show every option.
-import { area, gapBetween, intersection, midHeight, overlap, turnBox } from './geometry.js';
-import type { Box, Font, Fragment, Layer, Shapes } from './types.js';
+import { oneLine } from './characters.js';
+import {
+  area,
+  type Box,
+  gapBetween,
+  heightOf,
+  intersection,
+  isBetween,
+  isNear,
+  overlap,
+  turnBox,
+  widthOf,
+} from './geometry.js';
+import { keepWords, wordsOf } from './lines.js';
+import type { Font, Fragment, Layer, Shapes } from './types.js';
 
 /** The parts of PDF.js's widget that matter here. */
 export interface Field {
@@ -22,7 +35,7 @@ export interface Answer extends Box {
   text: string;
 }
 
-const FONT: Font = { name: '', bold: false, italic: false, monospace: false, math: false };
+const FONT: Font = { name: '' };
 /** What the page prints where an answer goes. */
 const BLANK = /[_.…]{3,}$|^[☐□❏-❒○◯]$/;
 // In points.
@@ -31,7 +44,7 @@ const MIN_BOX = 7;
 /** A page with more small shapes is a drawing. */
 const MAX_MARKS = 500;
 
-export const isAnswer = ({ words }: Fragment): boolean => words[0]?.font === FONT;
+export const isAnswer = ({ words }: Fragment) => words[0].font === FONT;
 
 /** Nothing for a push button or a signature, which are read as they are drawn. */
 export function answerOf(field: Field): string | undefined {
@@ -51,31 +64,25 @@ export function answerOf(field: Field): string | undefined {
 /** The boxes and radio buttons of a printed form. They are known by a tick, or a chosen one beside an empty one. */
 export function findDrawnChoices(marks: Shapes['marks'], layer: Layer | undefined): Answer[] {
   if (layer?.degrees !== 0 || marks.length > MAX_MARKS) return [];
-  const widthOf = ({ x0, x1 }: Box) => x1 - x0;
-  const squares = marks.filter((box) => widthOf(box) > MIN_BOX && Math.abs(widthOf(box) - box.bottom + box.top) < 0.5);
+  const squares = marks.filter((box) => widthOf(box) > MIN_BOX && isNear(widthOf(box), heightOf(box), 0.5));
   const choices: (Answer & { isTick: boolean })[] = [];
   for (const box of squares.sort((a, b) => area(b) - area(a))) {
-    const words = levelWith(box, layer).flatMap((text) => text.words);
+    const words = wordsOf(levelWith(box, layer));
     const isLabelled = words.some((word) => overlap(word, box) > -word.size * 1.5);
-    if (
-      !isLabelled ||
-      words.some((word) => overlap(word, box) > 1) ||
-      choices.some((other) => gapBetween(other, box) < 0)
-    )
-      continue;
+    const isTaken = words.some((word) => overlap(word, box) > 1) || choices.some((other) => gapBetween(other, box) < 0);
+    if (!isLabelled || isTaken) continue;
     const inner = marks.filter(
       (mark) => widthOf(mark) < widthOf(box) * 0.85 && area(intersection(mark, box)) > area(mark) * 0.9,
     );
     choices.push({ ...box, text: inner.length > 0 ? '☒' : '☐', isTick: inner.some(({ isTick }) => isTick) });
   }
   return choices.filter((box) =>
-    choices.some((other) => (other.isTick || other.text !== box.text) && Math.abs(widthOf(other) - widthOf(box)) < 1),
+    choices.some((other) => (other.isTick || other.text !== box.text) && isNear(widthOf(other), widthOf(box), 1)),
   );
 }
 
-function levelWith({ top, bottom }: Box, { fragments }: Layer): Fragment[] {
-  return fragments.filter((text) => midHeight(text) > top && midHeight(text) < bottom);
-}
+const levelWith = ({ top, bottom }: Box, layer: Layer) =>
+  layer.fragments.filter((text) => isBetween(text, top, bottom));
 
 export function addAnswers(layers: Layer[], answers: Answer[], bounds: Box): void {
   if (answers.length === 0) return;
@@ -83,28 +90,21 @@ export function addAnswers(layers: Layer[], answers: Answer[], bounds: Box): voi
   const layer = layers[0];
   for (const answer of answers) {
     const box = turnBox(answer, layer.degrees);
-    const text = answer.text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+    const text = oneLine(answer.text);
     if (!text) continue;
     const level = levelWith(box, layer);
     const [label] = level.sort((a, b) => Math.round(a.y - b.y) || overlap(b, box) - overlap(a, box));
-    const size = label?.size ?? layer.fragments.at(-1)?.size ?? 10;
-    const { y = Math.min(box.top + size, box.bottom), order = layer.fragments.at(-1)?.order ?? 0 } = label ?? {};
-    const x0 = box.x0 + PADDING;
-    for (const word of level.flatMap(({ words }) => words)) {
-      if (overlap(word, box) <= 0 || !BLANK.test(word.text)) continue;
-      Object.assign(word, { text: word.text.replace(BLANK, ''), x1: Math.min(word.x1, box.x0) });
+    const last = layer.fragments.at(-1);
+    const { size = 10, order = 0 } = label ?? last ?? {};
+    for (const word of wordsOf(level)) {
+      if (overlap(word, box) > 0 && BLANK.test(word.text))
+        Object.assign(word, { text: word.text.replace(BLANK, ''), x1: Math.min(word.x1, box.x0) });
     }
-    for (const fragment of level) fragment.words = fragment.words.filter((word) => word.text);
-    layer.fragments = layer.fragments.filter(({ words }) => words.length > 0);
+    layer.fragments = layer.fragments.filter((fragment) => keepWords(fragment, (word) => word.text));
     for (const fragment of level) fragment.x1 = fragment.words.at(-1)?.x1 ?? 0;
-    const placed = {
-      x0,
-      x1: Math.max(x0, Math.min(box.x1 - PADDING, x0 + (text.length + 1) * size * 0.6)),
-      y,
-      size,
-      order,
-    };
-    const word = { ...placed, text, font: FONT, color: '', href: undefined, tag: undefined, spaced: true };
-    layer.fragments.push({ ...placed, words: [word] });
+    const x0 = box.x0 + PADDING;
+    const x1 = Math.max(x0, Math.min(box.x1 - PADDING, x0 + (text.length + 1) * size * 0.6));
+    const placed = { x0, x1, y: label?.y ?? Math.min(box.top + size, box.bottom), size, order };
+    layer.fragments.push({ ...placed, words: [{ ...placed, text, font: FONT, spaced: true }] });
   }
 }

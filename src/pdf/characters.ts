@@ -5,8 +5,11 @@ export const UNSPACED = /[\u2e80-\u30ff\u3190-\u9fff\uf900-\ufaff\uff00-\uff9f\u
 export const RIGHT_TO_LEFT = /[\u0590-\u065f\u066d-\u06ef\u06fa-\u08ff]/;
 export const UNKNOWN = '\ufffd';
 
+export const toCharacter = (text: string) => ({ text, rightToLeft: RIGHT_TO_LEFT.test(text) });
+export type Character = ReturnType<typeof toCharacter>;
+
 /** Accents that TeX draws as glyphs of their own, and the combining marks that they stand for. */
-export const ACCENTS: ReadonlyMap<string, string> = new Map(
+export const ACCENTS = new Map(
   [...'`´ˆ^˜~¯ˉ˘˙¨˚˝ˇ¸˛'].map((accent, index) => [
     accent,
     '\u0300\u0301\u0302\u0302\u0303\u0303\u0304\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328'.charAt(index),
@@ -33,7 +36,7 @@ const RADICALS = '⺟⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤�
 const IDEOGRAPHS = '母民虎西见角贝车長长门青韦页风飞食马骨鬼鱼鸟卤麦黄斉齐歯齿竜龙亀龟';
 
 /** The kinds of font whose codes need a table. A `brackets` font draws large delimiters piece by piece. */
-export type Encoding = 'brackets' | 'bitmap' | 'calibri' | 'unicode';
+type Encoding = 'brackets' | 'bitmap' | 'calibri';
 
 /** Bitmap fonts from TeX name no characters, so these codes of its T1 and OT1 encodings arrive as controls. */
 const TEX_CODES: Readonly<Record<string, string>> = {
@@ -70,7 +73,7 @@ export function readSymbol(unicode: string, code: number, width: number, fontNam
 }
 
 /** What a glyph says, as a person would type it: a space for any blank, and nothing if it is invisible. */
-export function readCharacter(unicode: string, encoding: Encoding): string {
+export function readCharacter(unicode: string, encoding?: Encoding): string {
   if (/^[!-~]$/.test(unicode)) return unicode;
   // Word gives both halves of a mathematical letter's surrogate pair the whole letter.
   if (/^([\u{1d400}-\u{1d7ff}])\1$/u.test(unicode)) return readCharacter(unicode.slice(2), encoding);
@@ -94,15 +97,15 @@ export function readCharacter(unicode: string, encoding: Encoding): string {
       .replace(/[\u2e80-\u2ef3]/g, (radical) => IDEOGRAPHS[RADICALS.indexOf(radical)] ?? radical)
       // The dots and squares that Unicode added for Wingdings serve as bullets.
       .replace(/[⚫⧫⬥⬧⬩◼\u{1f53e}\u{1f780}-\u{1f7ff}]/gu, '•')
-      .replace(/[\ufe00-\ufe0e]/g, '')
-      .replace(/[\u200b\ufeff\u202a-\u202e]/gu, '')
+      .replace(/[\ufe00-\ufe0e]|[\u200b\ufeff\u202a-\u202e]/g, '')
       .replace(/[\p{Cc}\p{Co}\p{Cs}\uffff]/gu, encoding === 'brackets' ? '' : UNKNOWN)
   );
 }
 
-export function withAccent(letter: string, mark: string): string {
-  return (letter.replace('ı', 'i').replace('ȷ', 'j') + mark).normalize('NFC');
-}
+export const withAccent = (letter: string, accent: string) =>
+  (letter.replace('ı', 'i').replace('ȷ', 'j') + ACCENTS.get(accent)).normalize('NFC');
+
+export const oneLine = (text: string) => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
 
 /** Letters and digits alone, for comparing two spellings of one title. */
 export function foldTitle(text: string): string {

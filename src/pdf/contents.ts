@@ -1,4 +1,5 @@
 import { createLine, hasGap, isLine } from './lines.js';
+import { lastOf, pairsOf, shareOf } from './lists.js';
 import type { Line, Row, Word } from './types.js';
 
 const LEADER = /(?: ?[.·…．_]){4,} ?/g;
@@ -18,7 +19,7 @@ export function markEntries(lines: Line[]): Set<Line> {
   const hasLeaders = entries.size >= 3 || (entries.size > 0 && entries.size + numbered.length > lines.length / 2);
   if (hasLeaders || (numbered.length > 0 && isBareContents(lines))) {
     for (const line of numbered) {
-      const number = line.words.at(-1) as Word;
+      const number = lastOf(line.words);
       const title = line.words.slice(0, line.words.slice(0, -1).findLastIndex(({ text }) => text !== '.') + 1);
       Object.assign(line, createLine([...title, { ...number, text: '…' }, number]));
       entries.add(line);
@@ -35,7 +36,7 @@ export function joinWrappedEntries(rows: Row[], entries: Set<Line>): Row[] {
     const step = rest.y - entry.y;
     const end = entry.words.findLastIndex(({ text }) => text === '…');
     const isRest = step < rest.size * 1.4 && step < (next.y - rest.y) * 0.85 && entries.has(next);
-    if (!isRest || /\d$/.test(rest.text) || entry.words[end - 1]?.font !== rest.words[0]?.font) return true;
+    if (!isRest || /\d$/.test(rest.text) || entry.words[end - 1]?.font !== rest.words[0].font) return true;
     const words = rest.words.map((word, at) => ({ ...word, y: entry.y, spaced: word.spaced || at === 0 }));
     Object.assign(entry, createLine(entry.words.toSpliced(end, 0, ...words)));
     return false;
@@ -47,18 +48,17 @@ export function isBareContents(lines: Line[]): boolean {
   const numbered = lines.filter(endsInFarNumber);
   const isTitled = lines.slice(0, 3).some(({ text }) => TITLE.test(text));
   if (numbered.length < (isTitled ? 3 : MIN_BARE_ENTRIES)) return false;
-  const pages = numbered.map(({ words }) => Number(words.at(-1)?.text) || 0);
-  const steps = pages.slice(1).map((page, index) => page - (pages[index] as number));
+  const pages = numbered.map(({ words }) => Number(lastOf(words).text) || 0);
+  const steps = pairsOf(pages).map(([before, page]) => page - before);
   const isTitle = (line: Line) =>
     /\p{L}{3}|\p{Lo}/u.test(line.text) && !hasGap({ ...line, words: line.words.slice(2, -1) }, CELL_GAP);
-  if (steps.filter((step) => step < 0).length > steps.length / 10) return false;
-  if (numbered.filter(isTitle).length < numbered.length * 0.9) return false;
+  if (shareOf(steps, (step) => step < 0) > 0.1 || shareOf(numbered, isTitle) < 0.9) return false;
   if (isTitled) return true;
   const above = lines[lines.indexOf(numbered[0] as Line) - 1];
   const hasHead = above !== undefined && hasGap(above, CELL_GAP) && !/\bpages?$/i.test(above.text);
-  const isCount = steps.filter((step) => step === 1).length > steps.length * 0.7;
-  const isCode = numbered.some(({ words }) => words.at(-1)?.font.monospace);
-  return !hasHead && !isCount && !isCode && numbered.length > lines.length * 0.4 && (pages.at(-1) as number) < 1500;
+  const isCount = shareOf(steps, (step) => step === 1) > 0.7;
+  const isCode = numbered.some(({ words }) => lastOf(words).font.monospace);
+  return !hasHead && !isCount && !isCode && numbered.length > lines.length * 0.4 && lastOf(pages) < 1500;
 }
 
 function endsInFarNumber({ words, size }: Line): boolean {
@@ -83,7 +83,7 @@ function shortenLeader(line: Line): boolean {
     if (tail) after.push({ ...word, text: tail, spaced: word.spaced || after.length === 0 });
     offset += word.text.length;
   }
-  const ellipsis = { ...(line.words.at(-1) as Word), text: '…', spaced: true };
+  const ellipsis = { ...lastOf(line.words), text: '…', spaced: true };
   Object.assign(line, createLine([...before, ellipsis, ...after]));
   return true;
 }

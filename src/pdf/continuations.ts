@@ -1,40 +1,42 @@
 // Tables and listings that a page break cuts in two.
-import { extent, overlap, type Span } from './geometry.js';
-import { isBold } from './lines.js';
-import type { Block, Code, Line, Table } from './types.js';
+import { extent, isNear, overlap, type Span } from './geometry.js';
+import { isBold, isParagraph, joined } from './lines.js';
+import { lastOf, without } from './lists.js';
+import type { Block, Line, Paragraph, Table } from './types.js';
 
 const CONTINUED = /\bcontinued\b|\bcont(?:'|’)?d?\.?\)|[续続]/i;
 
 /** Joins the last block of a page to the first of the next, where they are one table or one listing. */
 export function joinAcrossPages(blocks: Block[]): Block[] {
-  const joined: Block[] = [];
-  /** The last block in the flow of the text, its last part, and the notices that it is continued. */
-  let open: { whole: Table | Code; part: Table | Code; notices: Block[] } | undefined;
-  const dropped = new Set<Block>();
+  /** The last table or listing in the flow of the text, its last part, and the notices that it is continued. */
+  let open: { whole: Block; part: Block; notices: Block[] } | undefined;
+  const absorbed: Block[] = [];
   for (const block of blocks) {
     if (open && block.page === open.part.page + 1 && append(open.whole, open.part, block)) {
-      for (const notice of open.notices) dropped.add(notice);
-      open = { whole: open.whole, part: block as Table | Code, notices: [] };
-      continue;
-    }
-    joined.push(block);
-    if (block.kind === 'table' || block.kind === 'code') open = { whole: block, part: block, notices: [] };
+      absorbed.push(block, ...open.notices.splice(0));
+      open.part = block;
+    } else if (block.kind === 'table' || block.kind === 'code') open = { whole: block, part: block, notices: [] };
     else if (open?.whole.kind === 'table' && isNotice(block)) open.notices.push(block);
-    else if (block.kind !== 'paragraph' || block.role !== 'aside') open = undefined;
+    else if (block.kind !== 'aside') open = undefined;
   }
-  return joined.filter((block) => !dropped.has(block));
+  return without(blocks, absorbed);
 }
 
-function isNotice(block: Block): boolean {
-  const [line, more] = block.kind === 'paragraph' && !block.level ? block.lines : [];
-  return line !== undefined && !more && line.text.length < 50 && CONTINUED.test(line.text);
+const isNotice = (block: Block) =>
+  isParagraph(block) &&
+  !block.level &&
+  block.lines.length === 1 &&
+  block.lines[0].text.length < 50 &&
+  CONTINUED.test(block.lines[0].text);
+
+function append(whole: Block, part: Block, next: Block): boolean {
+  if (whole.kind === 'table' && next.kind === 'table') return appendRows(whole, part as Table, next);
+  return whole.kind === 'code' && next.kind === 'code' && appendLines(whole, next);
 }
 
-function append(whole: Table | Code, part: Table | Code, next: Block): boolean {
-  if (whole.kind === 'table' && part.kind === 'table' && next.kind === 'table') return appendRows(whole, part, next);
-  if (whole.kind !== 'code' || next.kind !== 'code') return false;
-  const [last, first] = [whole.lines.at(-1) as Line, next.lines[0] as Line];
-  if (Math.abs(last.size - first.size) > last.size * 0.04) return false;
+function appendLines(whole: Paragraph, next: Paragraph): boolean {
+  const [last, first] = [lastOf(whole.lines), next.lines[0]];
+  if (!isNear(last.size, first.size, last.size * 0.04)) return false;
   // Left and right pages may have different margins.
   const shift = whole.margin - next.margin;
   const isSameMargin =
@@ -51,15 +53,15 @@ function append(whole: Table | Code, part: Table | Code, next: Block): boolean {
 function appendRows(whole: Table, part: Table, next: Table): boolean {
   const [head = [], first = []] = [whole.cells[0], next.cells[0]];
   if (head.length !== first.length) return false;
-  const textOf = (row: Line[][] = []) => row.map((cell) => cell.map(({ text }) => text).join(' ')).join('|');
+  const textOf = (row: Line[][] = []) => row.map(joined).join('|');
   let repeated = 0;
   while (repeated < Math.min(3, next.cells.length) && textOf(next.cells[repeated]) === textOf(whole.cells[repeated]))
     repeated++;
-  const hasOwnHead = first.flat().every(isBold) && !(part.cells.at(-1) ?? []).flat().every(isBold);
+  const hasOwnHead = first.flat().every(isBold) && !lastOf(part.cells).flat().every(isBold);
   if (repeated === 0 && (hasOwnHead || !haveSameColumns(part, next))) return false;
 
   const rows = next.cells.slice(repeated);
-  const [last, [start = []]] = [whole.cells.at(-1) as Line[][], rows];
+  const [last, [start = []]] = [lastOf(whole.cells), rows];
   // The break may fall within a row.
   const pieces = start.flatMap((cell) => cell.slice(0, 1));
   if (start[0]?.length === 0 && last[0]?.length && pieces.some(({ text }) => /^\p{Ll}+[ ,.]/u.test(text))) {
@@ -78,6 +80,5 @@ function haveSameColumns(a: Table, b: Table): boolean {
   return shifts.some((shift) => left.every((span, column) => agrees(span, right[column] as Span, shift)));
 }
 
-export function columnsOf({ cells }: Table): Span[] {
-  return (cells[0] ?? []).map((_, column) => extent(cells.flatMap((row) => row[column] ?? [])));
-}
+export const columnsOf = ({ cells }: Table): Span[] =>
+  (cells[0] ?? []).map((_, column) => extent(cells.flatMap((row) => row[column] ?? [])));

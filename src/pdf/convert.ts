@@ -2,8 +2,9 @@ import type { ConversionOptions, Document, OcrOptions } from '../document/types.
 import { PagewellError } from '../failures/errors.js';
 import { writeMarkdown } from '../markdown/write.js';
 import { untilAborted, withDeadline } from '../scheduling/deadline.js';
-import { nameBlocks } from './drawing/names.js';
+import { nameBlocks } from './figures.js';
 import { layOut } from './layout.js';
+import { ascending, without } from './lists.js';
 import { type PagesRead, reportCut, reportLosses, reportMarks } from './losses.js';
 import { readMetadata } from './metadata.js';
 import { readNavigation } from './navigation.js';
@@ -33,18 +34,15 @@ export async function convertPdf(
     const read = (pages: string | undefined) => readPdf(bytes, { ...options, pages }, timeBudgetMs);
     return (await import('./drawing/show.js')).showPictures(bytes, options, read);
   }
-  const { blocks, targets, pages, done, unread, metadata, losses } = await readPdf(bytes, options, timeBudgetMs);
-  const names = nameBlocks(blocks, pages);
-  const marked = [...names].filter(([{ kind }]) => kind !== 'table');
-  const warnings = [...losses, ...reportMarks(marked, pages)];
-  const tree = buildTree(blocks, targets, done, unread, names, pages);
+  const reading = await readPdf(bytes, options, timeBudgetMs);
+  const marked = [...reading.names].filter(([{ kind }]) => kind !== 'table');
   return {
-    ...writeMarkdown(tree, { baseUrl: url, links: options.links, images: options.images }),
-    metadata,
+    ...writeMarkdown(buildTree(reading), { baseUrl: url, links: options.links, images: options.images }),
+    metadata: reading.metadata,
     source: 'pdf',
-    warnings,
+    warnings: [...reading.losses, ...reportMarks(marked, reading.pages)],
     ...(marked.length > 0 && { pictureNames: marked.map(([, name]) => name) }),
-    ...(unread.length > 0 && { isPartial: true }),
+    ...(reading.unread.length > 0 && { isPartial: true }),
   };
 }
 
@@ -64,11 +62,11 @@ function readPdf(bytes: Uint8Array, options: ConversionOptions, timeBudgetMs: nu
     // A PDF with no text is an error only where text is wanted.
     const losses = options.picture ? [] : [...reportCut(bytes), ...reportLosses(reading, recognition, pageCount)];
 
-    const unread = new Set([...reading.unread, ...recognition.late]);
-    const done = wanted.filter((number) => !unread.has(number));
-    const { blocks, targets, title } = layOut(pages, done, navigation, options.mode === 'full');
+    const unread = ascending([...reading.unread, ...recognition.late]);
+    const done = without(wanted, unread);
+    const { blocks, targets, title } = layOut(pages, new Set(done), navigation, options.mode === 'full');
     const metadata = await readMetadata(pdf, pdfjs, title);
-    return { blocks, targets, pages, done, unread: [...unread].sort((a, b) => a - b), metadata, losses };
+    return { blocks, names: nameBlocks(blocks, pages), targets, pages, done, unread, metadata, losses };
   });
 }
 
@@ -116,7 +114,6 @@ async function readScans(
 function contextFor(wanted: number[], pageCount: number): number[] {
   if (wanted.length > CONTEXT_PAGES) return [];
   const around = [1, -1, 2, -2, 3, -3].flatMap((step) => wanted.map((page) => page + step));
-  return [...new Set(around)]
-    .filter((page) => page >= 1 && page <= pageCount && !wanted.includes(page))
-    .slice(0, CONTEXT_PAGES);
+  const others = around.filter((page) => page >= 1 && page <= pageCount && !wanted.includes(page));
+  return [...new Set(others)].slice(0, CONTEXT_PAGES);
 }

@@ -2,8 +2,8 @@
 import { RIGHT_TO_LEFT } from './characters.js';
 import { extent } from './geometry.js';
 import { createLine, isCode, isLine } from './lines.js';
-import type { Column } from './reading-order.js';
-import type { Line, Word } from './types.js';
+import { count } from './lists.js';
+import type { Column, Line, Word } from './types.js';
 
 const UNIT = /^(?:[kcm]?[gm]|m[lL]|[KMGT]B|[kMG]Hz|kWh?)$/;
 const BRACKETS = ['()', '[]', '{}'];
@@ -47,18 +47,14 @@ export function turnColumn(column: Column): void {
   const isBackward = runsBackward(lines);
   // Lines that are aligned on the left already start there.
   const isFlushLeft =
-    lines.filter(({ x0, size }) => x0 < left + size).length > lines.filter(({ x1, size }) => x1 > right - size).length;
+    count(lines, ({ x0, size }) => x0 < left + size) > count(lines, ({ x1, size }) => x1 > right - size);
   for (const row of column.rows) {
     if (!isLine(row)) {
       if (row.kind === 'table' && runsBackward(row.cells.flat(2))) row.cells = row.cells.map((it) => it.toReversed());
     } else if (isBackward && (RIGHT_TO_LEFT.test(row.text) || (right - row.x1 < row.x0 - left && !isCode(row)))) {
       const axis = isFlushLeft ? row.x0 + row.x1 : left + right;
-      const words = logicalWords(row, true).map((word) => ({
-        ...word,
-        x0: axis - word.x1,
-        x1: axis - word.x0,
-        isLogical: true,
-      }));
+      const mirrored = (word: Word) => ({ ...word, x0: axis - word.x1, x1: axis - word.x0, isLogical: true });
+      const words = logicalWords(row, true).map(mirrored);
       Object.assign(row, createLine(words), extent(words));
     }
   }
@@ -67,7 +63,7 @@ export function turnColumn(column: Column): void {
 
 /** A line's words in the order in which they are read. */
 export function logicalWords(line: Line, isBackward?: boolean): Word[] {
-  if (line.words[0]?.isLogical || !RIGHT_TO_LEFT.test(line.text)) return line.words;
+  if (line.words[0].isLogical || !RIGHT_TO_LEFT.test(line.text)) return line.words;
   const pieces = line.words.flatMap(splitSigns);
   const stretches = (isBackward ?? runsBackward([line])) ? /.+/g : /R[^LU]*R/g;
   for (const { 0: stretch, index } of pieces.map(classOf).join('').matchAll(stretches))

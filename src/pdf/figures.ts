@@ -1,11 +1,10 @@
-// Gives each picture its labels, and its place among the blocks of its page.
-import { area, boxOf, gapBetween, holds, overlap } from './geometry.js';
-import { buildLines, createLine, linesOf } from './lines.js';
-import { CAPTION } from './markers.js';
-import { lengthOf, SENTENCE_CHARS } from './pictures.js';
-import type { Column } from './reading-order.js';
-import { addTo, Tally } from './tally.js';
-import type { Block, Box, Figure, Fragment, Line, Page, Picture } from './types.js';
+// Gives each picture its labels, its name, and its place among the blocks of its page.
+import { area, type Box, boxOf, gapBetween, holds, isNear, overlap } from './geometry.js';
+import { buildLines, createLine, joined, lengthOf, linesOf, startsSmall } from './lines.js';
+import { addTo, best, count, groupBy, lastOf, without } from './lists.js';
+import { CAPTION, isTableCaption } from './markers.js';
+import { SENTENCE_CHARS, WHOLE_PAGE } from './pictures.js';
+import type { Block, Column, Figure, Fragment, Layer, Line, Page, Picture } from './types.js';
 
 // In ems.
 const LABEL_REACH = 1.6;
@@ -14,40 +13,38 @@ const CAPTION_REACH = 5;
 const MAX_LOGO_AREA = 0.06;
 const MIN_LOGO_PAGES = 3;
 
-/** Each page's pictures, without those that belong to the template of its pages. */
-export function withoutLogos(pages: Page[]): Map<Page, Picture[]> {
+const isCaption = ({ text }: Line) => CAPTION.test(text) && !isTableCaption(text);
+
+/** The pictures that belong to the template of the pages. */
+export function findLogos(pages: Page[]): Set<Picture> {
   const keyOf = ({ x0, x1, top, bottom }: Box) => [x0, x1, top, bottom].map(Math.round).join();
-  const counts = new Tally<string>();
-  for (const key of pages.flatMap(({ pictures }) => pictures.map(keyOf))) counts.add(key);
-  return new Map(
-    pages.map((page) => {
-      const [layer] = page.layers;
-      const isLogo = (picture: Picture) =>
-        layer !== undefined &&
-        counts.count(keyOf(picture)) >= Math.max(MIN_LOGO_PAGES, pages.length / 4) &&
-        (area(picture) < area(layer.bounds) * MAX_LOGO_AREA || layer.fragments.some((text) => holds(picture, text)));
-      return [page, page.pictures.filter((picture) => !isLogo(picture))];
-    }),
+  const copies = groupBy(
+    pages.flatMap(({ pictures }) => pictures),
+    keyOf,
+  );
+  const isLogo = (picture: Picture, { bounds, fragments }: Layer) =>
+    (copies.get(keyOf(picture))?.length ?? 0) >= Math.max(MIN_LOGO_PAGES, pages.length / 4) &&
+    (area(picture) < area(bounds) * MAX_LOGO_AREA || fragments.some((text) => holds(picture, text)));
+  return new Set(
+    pages.flatMap(({ pictures, layers: [layer] }) => pictures.filter((each) => layer && isLogo(each, layer))),
   );
 }
 
 /** Takes the labels of pictures out of a page's text, where they would pass for headings, cells and columns. */
-export function extractFigures(
-  pictures: Picture[],
-  fragments: Fragment[],
-  { number, layers }: Page,
-  bodySize: number,
-): Figure[] {
-  let rest = fragments;
-  return pictures.map((picture): Figure => {
+export function extractFigures(pictures: Picture[], fragments: Fragment[], { number, layers }: Page, bodySize: number) {
+  const taken: Fragment[] = [];
+  function take(find: typeof findLabels, picture: Picture): Line[] {
+    const found = find(picture, without(fragments, taken), bodySize);
+    for (const fragment of found) taken.push(fragment);
+    return buildLines(found);
+  }
+  const figures = pictures.map((picture): Figure => {
+    const caption = take(findCaptionBeside, picture);
     // What fills the page is the background of its few words.
-    const isBackdrop = layers[0] && area(picture) > area(layers[0].bounds) * 0.7;
-    const caption = findCaptionBeside(picture, rest);
-    rest = rest.filter((fragment) => !caption.includes(fragment));
-    const labels = isBackdrop ? new Set<Fragment>() : findLabels(picture, rest, bodySize);
-    rest = rest.filter((fragment) => !labels.has(fragment));
-    return { ...picture, kind: 'figure', page: number, lines: buildLines([...labels]), caption: buildLines(caption) };
+    const isBackdrop = layers[0] && area(picture) > area(layers[0].bounds) * WHOLE_PAGE;
+    return { ...picture, kind: 'figure', page: number, caption, lines: isBackdrop ? [] : take(findLabels, picture) };
   });
+  return { figures, taken };
 }
 
 /** A caption that stands beside its picture, or that text flows around, would be read as a part of that text. */
@@ -58,75 +55,63 @@ function findCaptionBeside(picture: Picture, fragments: Fragment[]): Fragment[] 
   if (!first) return [];
   const caption = [first];
   for (const text of fragments.toSorted((a, b) => a.y - b.y || a.x0 - b.x0)) {
-    const last = caption.at(-1) as Fragment;
-    const goesOn = Math.abs(text.y - last.y) < 1 && text.x0 > last.x1 && text.x0 < last.x1 + last.size * 2;
-    const wraps = text.y > last.y + 1 && text.y < last.y + last.size * 1.5 && Math.abs(text.x0 - first.x0) < 1;
+    const last = lastOf(caption);
+    const goesOn = isNear(text.y, last.y, 1) && text.x0 > last.x1 && text.x0 < last.x1 + last.size * 2;
+    const wraps = text.y > last.y + 1 && text.y < last.y + last.size * 1.5 && isNear(text.x0, first.x0, 1);
     if ((goesOn || wraps) && text.size < first.size * 1.05) caption.push(text);
   }
   const isBesidePicture = overlap(first, picture) < 0 && first.y < picture.bottom && first.y > picture.top;
-  const beside = fragments.findLast((text) => text.x1 < first.x0 && Math.abs(text.y - first.y) < first.size * 0.7);
+  const beside = fragments.findLast((text) => text.x1 < first.x0 && isNear(text.y, first.y, first.size * 0.7));
+  const last = lastOf(caption);
+  // Text that flows around takes the whole width again right under it, as a neighbouring column does not.
   const isFlowedAround =
-    beside !== undefined && (first.x0 - beside.x1 < first.size || widensUnder(beside, caption, fragments));
+    beside &&
+    (first.x0 - beside.x1 < first.size ||
+      fragments.some(
+        ({ x0, x1, y }) => isNear(x0, beside.x0, 1) && x1 > last.x0 && y > last.y && y < last.y + beside.size * 3,
+      ));
   return isBesidePicture || isFlowedAround ? caption : [];
 }
 
-/** Whether the text beside a caption takes the whole width again right under it, as a neighbouring column does not. */
-function widensUnder(beside: Fragment, caption: Fragment[], fragments: Fragment[]): boolean {
-  const last = caption.at(-1) as Fragment;
-  return fragments.some(
-    ({ x0, x1, y }) => Math.abs(x0 - beside.x0) < 1 && x1 > last.x0 && y > last.y && y < last.y + beside.size * 3,
-  );
-}
-
-function findLabels(picture: Picture, fragments: Fragment[], bodySize: number): Set<Fragment> {
-  const textOf = ({ words }: Fragment) => words.map(({ text }) => text).join(' ');
-  const captions = fragments.filter((fragment) => CAPTION.test(textOf(fragment)));
-  const isCaption = (fragment: Fragment) =>
-    captions.some(
-      ({ y, size }) => Math.abs(fragment.size - size) < 0.1 && fragment.y > y - 1 && fragment.y < y + size * 3,
-    );
-  const isLabel = (fragment: Fragment) => {
-    if (holds(picture, fragment)) return fragment.size < bodySize * 1.25 || lengthOf(fragment) < SENTENCE_CHARS / 4;
-    const isNear = gapBetween(picture, boxOf(fragment)) < fragment.size * LABEL_REACH;
-    return (
-      isNear && /^[-−$€£]?\d[\d.,]* ?[%kKM]?(?: [\d.,%]+)*$/.test(textOf(fragment)) && fragment.size < bodySize * 1.05
-    );
-  };
-  const labels = fragments.filter((fragment) => isLabel(fragment) && !isCaption(fragment));
+function findLabels(picture: Picture, fragments: Fragment[], bodySize: number): Fragment[] {
+  const captions = fragments.filter(({ words }) => CAPTION.test(joined(words)));
+  const labels = fragments.filter((text) => {
+    if (captions.some(({ y, size }) => isNear(text.size, size, 0.1) && text.y > y - 1 && text.y < y + size * 3))
+      return false;
+    if (holds(picture, text)) return text.size < bodySize * 1.25 || lengthOf(text) < SENTENCE_CHARS / 4;
+    const isClose = gapBetween(picture, boxOf(text)) < text.size * LABEL_REACH && text.size < bodySize * 1.05;
+    return isClose && /^[-−$€£]?\d[\d.,]* ?[%kKM]?(?: [\d.,%]+)*$/.test(joined(text.words));
+  });
   // Text flows around a picture that is no rectangle, and so into its box.
-  const isProse = labels.filter((label) => lengthOf(label) > SENTENCE_CHARS * 0.6 && /^\p{Ll}/u.test(textOf(label)));
-  return new Set(isProse.length > 1 ? [] : labels);
+  return count(labels, (label) => lengthOf(label) > SENTENCE_CHARS * 0.6 && startsSmall(label)) > 1 ? [] : labels;
 }
 
 /** Puts each figure next to its caption, or else next to the nearest text above or below it. */
 export function placeFigures(blocks: Block[], figures: Figure[], columns: Column[]): Block[] {
-  if (figures.length === 0) return blocks;
-  const linesByPage = new Map<number, Line[]>();
-  const pages = new Set(figures.map(({ page }) => page));
-  for (const { page, rows, aside } of columns) {
-    if (!aside && pages.has(page)) for (const line of rows.flatMap(linesOf)) addTo(linesByPage, page, line);
-  }
-  const owners = new Map<Line, Block>();
-  // A paragraph belongs to the page on which it starts.
-  for (const block of blocks.filter(({ page }) => pages.has(page) || pages.has(page + 1)))
-    for (const line of linesOf(block)) owners.set(line, block);
+  const byPage = groupBy(
+    columns.filter(({ aside }) => !aside),
+    ({ page }) => page,
+  );
+  const owners = new Map(blocks.flatMap((block) => linesOf(block).map((line) => [line, block])));
   const [before, after] = [new Map<Block | undefined, Figure[]>(), new Map<Block | undefined, Figure[]>()];
-
   for (const figure of figures.toSorted((a, b) => a.page - b.page || a.top - b.top)) {
-    const line = findNeighbour(figure, linesByPage.get(figure.page) ?? []);
+    const lines = byPage.get(figure.page)?.flatMap(({ rows }) => rows.flatMap(linesOf));
+    const line = best(lines ?? [], (each) => -distance(each, figure));
     const owner = line && owners.get(line);
-    const isBelow = line && line.y > (figure.top + figure.bottom) / 2 && !flowsAround(line, figure);
-    const precedes = !owner || (isBelow && owner.page === figure.page);
-    const anchor = owner ?? blocks.find((block) => block.page > figure.page);
-    const side = precedes || (owner && isCaption(line) && line.y > figure.top) ? before : after;
-    addTo(side, anchor, figure);
+    if (owner) {
+      // A paragraph belongs to the page on which it starts.
+      const isBelow =
+        line.y > (figure.top + figure.bottom) / 2 && !flowsAround(line, figure) && owner.page === figure.page;
+      addTo(isBelow || (isCaption(line) && line.y > figure.top) ? before : after, owner, figure);
+    } else
+      addTo(
+        before,
+        blocks.find(({ page }) => page > figure.page),
+        figure,
+      );
   }
   const around = (block: Block) => [...(before.get(block) ?? []), block, ...(after.get(block) ?? [])];
   return [...blocks.flatMap(around), ...(before.get(undefined) ?? [])];
-}
-
-function isCaption(line: Line): boolean {
-  return CAPTION.test(line.text) && !/^(?:tab|表)/i.test(line.text);
 }
 
 function flowsAround(line: Line, figure: Figure): boolean {
@@ -134,14 +119,29 @@ function flowsAround(line: Line, figure: Figure): boolean {
   return figure.caption.length > 0 && gap > 0 && gap < line.size * 3 && line.y > figure.top && line.y < figure.bottom;
 }
 
-function findNeighbour(figure: Figure, lines: Line[]): Line | undefined {
-  const distance = (line: Line) => {
-    const gap = Math.max(0, gapBetween(figure, boxOf(line)));
-    if (isCaption(line) && gap < line.size * CAPTION_REACH) return gap - 1000 - Number(line.y > figure.top) * line.size;
-    // Other text beside a figure is in another column.
-    return overlap(figure, line) > 0 || flowsAround(line, figure) ? gap : gap + 200;
-  };
-  let [nearest, least]: [Line | undefined, number] = [undefined, Infinity];
-  for (const line of lines) if (distance(line) < least) [nearest, least] = [line, distance(line)];
-  return nearest;
+function distance(line: Line, figure: Figure): number {
+  const gap = Math.max(0, gapBetween(figure, boxOf(line)));
+  if (isCaption(line) && gap < line.size * CAPTION_REACH) return gap - 1000 - Number(line.y > figure.top) * line.size;
+  // Other text beside a figure is in another column.
+  return overlap(figure, line) > 0 || flowsAround(line, figure) ? gap : gap + 200;
+}
+
+/** The page is part of a name, so that a name means the same whichever pages are read. */
+export const nameOf = (kind: string, page: number, rank: number) => `${kind} p${page}-${rank}`;
+
+/** From the top, and among all the page's pictures: which of them are logos depends on the other pages. */
+export const nameOfPicture = (box: Box, { pictures, number }: Page) =>
+  nameOf('figure', number, 1 + count(pictures, ({ top, x0 }) => (top - box.top || x0 - box.x0) < 0));
+
+/** The names of the figures, formulas and tables, such as "figure p3-1". */
+export function nameBlocks(blocks: Block[], pages: Page[]): Map<Block, string> {
+  const byNumber = new Map(pages.map((page) => [page.number, page]));
+  const named = blocks.filter((block) => !('margin' in block));
+  const alike = groupBy(named, ({ kind, page }) => kind + page);
+  function nameBlock(block: Block): string {
+    const { kind, page } = block;
+    if (kind === 'figure') return nameOfPicture(block, byNumber.get(page) as Page);
+    return nameOf(kind, page, 1 + (alike.get(kind + page) as Block[]).indexOf(block));
+  }
+  return new Map(named.map((block) => [block, nameBlock(block)]));
 }

@@ -1,7 +1,9 @@
+// What is printed around the text: running headers, page numbers, watermarks and line numbers.
 import { isAnswer } from './answers.js';
-import { groupRows, SMALL_TYPE } from './lines.js';
-import { Tally } from './tally.js';
-import type { Fragment, Layer, Page } from './types.js';
+import { heightOf, isNear, widthOf } from './geometry.js';
+import { groupRows, joined, keepWords, SMALL_TYPE, wordsOf } from './lines.js';
+import { best, count, groupBy, lastOf, type Some, shareOf, sum } from './lists.js';
+import type { Fragment, Layer, Page, Word } from './types.js';
 
 // Shares of the page's height, from its top or bottom edge.
 const HEADER_ZONE = 0.2;
@@ -25,79 +27,60 @@ interface EdgeRow {
   marginal: boolean;
 }
 
-/** Finds running headers, footers, page numbers and watermarks: what recurs in one place from page to page. */
+/** What recurs in one place from page to page. */
 export function findFurniture(pages: Page[], bodySize: number): Set<Fragment> {
-  const candidates = pages.map((page) => (page.layers[0] ? findEdgeRows(page.layers[0], page.number, bodySize) : []));
-  const found = new Set<EdgeRow>();
-  const places = new Tally<string>();
-  const placeOf = ({ place, size }: EdgeRow) => `${Math.round(place)} ${Math.round(size)}`;
-
-  for (const [index, ofPage] of candidates.entries()) {
-    const nearby = NEIGHBOURS.flatMap((step) => candidates[index + step] ?? []);
-    for (const candidate of ofPage) {
-      const repeats = nearby.filter(
-        (other) =>
-          Math.abs(other.place - candidate.place) < 3 &&
-          (other.text === candidate.text || other.counters.some((counter) => candidate.counters.includes(counter))),
-      ).length;
-      const isNumber = PAGE_NUMBER.test(candidate.text) && (candidate.marginal || candidate.place < 0);
-      const recurs = isNumber || repeats >= (candidate.marginal ? 1 : 3);
-      if (recurs) found.add(candidate);
-      places.add(placeOf(candidate), recurs ? 1 : -2);
-    }
-  }
-
-  const furniture = new Set<Fragment>(findWatermarks(pages));
-  for (const candidate of candidates.flat()) {
-    // Where nearly every page has a header, the header of a one-page chapter is one too.
-    if (found.has(candidate) || places.count(placeOf(candidate)) >= 3) {
-      for (const fragment of candidate.fragments) furniture.add(fragment);
-    }
-  }
-  return furniture;
+  const byPage = pages.map(({ layers: [layer], number }) => (layer ? findEdgeRows(layer, number, bodySize) : []));
+  const rows = byPage.flatMap((own, index) => {
+    const nearby = NEIGHBOURS.flatMap((step) => byPage[index + step] ?? []);
+    return own.map((row) => {
+      const { place, text, counters, marginal } = row;
+      const isRepeat = (other: EdgeRow) =>
+        isNear(other.place, place, 3) &&
+        (other.text === text || other.counters.some((each) => counters.includes(each)));
+      const isNumber = PAGE_NUMBER.test(text) && (marginal || place < 0);
+      return { ...row, recurs: isNumber || count(nearby, isRepeat) >= (marginal ? 1 : 3) };
+    });
+  });
+  const byPlace = groupBy(rows, ({ place, size }) => `${Math.round(place)} ${Math.round(size)}`);
+  // Where nearly every page has a header, the header of a one-page chapter is one too.
+  const headers = [...byPlace.values()].flatMap((alike) =>
+    sum(alike, ({ recurs }) => (recurs ? 1 : -2)) >= 3 ? alike : alike.filter(({ recurs }) => recurs),
+  );
+  // A watermark is slanted or sideways, and the same on most pages.
+  const turned = pages.flatMap(({ layers }) => layers.slice(1).flatMap(({ fragments }) => fragments));
+  const copies = groupBy(turned, ({ x0, y, words }) => `${Math.round(x0)} ${Math.round(y)} ${joined(words)}`);
+  const watermarks = [...copies.values()].filter(({ length }) => length > Math.max(1, pages.length / 2));
+  return new Set([...watermarks.flat(), ...headers.flatMap(({ fragments }) => fragments)]);
 }
 
 function findEdgeRows({ fragments, bounds }: Layer, pageNumber: number, bodySize: number): EdgeRow[] {
   const rows = groupRows(fragments);
-  const height = bounds.bottom - bounds.top;
+  const height = heightOf(bounds);
   const candidates: EdgeRow[] = [];
   for (const side of [1, -1]) {
     const outermost = side > 0 ? rows.slice(0, 4) : rows.slice(-4).reverse();
-    let pending: EdgeRow[] = [];
+    const pending: EdgeRow[] = [];
     for (const [index, row] of outermost.slice(0, 3).entries()) {
-      const { y, size } = row.reduce((a, b) => (b.x1 - b.x0 > a.x1 - a.x0 ? b : a));
+      const { y, size } = best(row, widthOf);
       const distance = side > 0 ? y - bounds.top : bounds.bottom - y;
-      const text = textOf(row);
-      const next = outermost[index + 1]?.[0];
-      if (
-        distance > height * HEADER_ZONE ||
-        text.length > MAX_HEADER_CHARS ||
-        row.some(isAnswer) ||
-        areRowsOfOneTable(row, outermost[index + 1] ?? [])
-      )
-        break;
+      const text = joined(wordsOf(row));
+      const next = outermost[index + 1];
+      if (distance > height * HEADER_ZONE || text.length > MAX_HEADER_CHARS || row.some(isAnswer)) break;
+      if (next && areRowsOfOneTable(row, next)) break;
       const isLarge = size > bodySize * 1.15 && !PAGE_NUMBER.test(text);
-      const hasNumberApart =
-        row.length > 1 && [row.slice(0, 1), row.slice(-1)].some((end) => PAGE_NUMBER.test(textOf(end)));
+      const hasNumberApart = row.length > 1 && endsOf(row).some((end) => PAGE_NUMBER.test(end));
       if (isLarge && distance > height * LARGE_TYPE_ZONE && !hasNumberApart) break;
       // Headings and sentences may count up from page to page too.
       const isSentence = size > bodySize * SMALL_TYPE && row.length === 1 && /[.。]$/.test(text);
       const marginal = distance < height * MARGIN_ZONE || size < bodySize * SMALL_TYPE || row.length > 1;
-      pending.push({
-        fragments: row,
-        text,
-        place: side * distance,
-        size,
-        counters: [
-          ...(isSentence || (isLarge && !hasNumberApart) ? [] : countersInText(text, pageNumber)),
-          ...(isLarge ? [] : countersApart(row, pageNumber)),
-        ],
-        marginal,
-      });
-      const isApart = next ? Math.abs(next.y - y) > Math.min(size, bodySize) * 1.7 : PAGE_NUMBER.test(text);
+      const counters = [
+        ...(isSentence || (isLarge && !hasNumberApart) ? [] : countersInText(text, pageNumber)),
+        ...(isLarge ? [] : countersApart(row, pageNumber)),
+      ];
+      pending.push({ fragments: row, text, place: side * distance, size, counters, marginal });
+      const isApart = next ? Math.abs(next[0].y - y) > Math.min(size, bodySize) * 1.7 : PAGE_NUMBER.test(text);
       if (!isApart) continue;
-      candidates.push(...pending);
-      pending = [];
+      candidates.push(...pending.splice(0));
       if (distance > height * MARGIN_ZONE) break;
     }
   }
@@ -106,21 +89,15 @@ function findEdgeRows({ fragments, bounds }: Layer, pageNumber: number, bodySize
 
 /** A long table repeats its head on each page. */
 function areRowsOfOneTable(row: Fragment[], next: Fragment[]): boolean {
-  return (
-    row.length > 1 &&
-    row.length === next.length &&
-    row.every(({ x0, x1, y, size }, index) => {
-      const cell = next[index] as Fragment;
-      const offsets = [cell.x0 - x0, cell.x1 - x1, cell.x0 - x0 + cell.x1 - x1];
-      return (
-        Math.abs(cell.y - y) < size * 3 &&
-        cell.x1 - cell.x0 < size * 15 &&
-        offsets.some((offset) => Math.abs(offset) < 1) &&
-        Math.abs(cell.y - y) > size * 1.7
-      );
-    })
-  );
+  const isAboveCell = ({ x0, x1, y, size }: Fragment, index: number) => {
+    const cell = next[index] as Fragment;
+    const isAligned = isNear(cell.x0, x0, 1) || isNear(cell.x1, x1, 1) || isNear(cell.x0 + cell.x1, x0 + x1, 1);
+    return isAligned && widthOf(cell) < size * 15 && isNear(cell.y, y, size * 3) && !isNear(cell.y, y, size * 1.7);
+  };
+  return row.length > 1 && row.length === next.length && row.every(isAboveCell);
 }
+
+const endsOf = (row: Some<Fragment>) => [row[0], lastOf(row)].map(({ words }) => joined(words));
 
 function countersInText(text: string, pageNumber: number): string[] {
   return [...text.matchAll(/\d+/g)]
@@ -131,25 +108,62 @@ function countersInText(text: string, pageNumber: number): string[] {
     );
 }
 
-function countersApart(row: Fragment[], pageNumber: number): string[] {
-  return (
-    [row.slice(0, 1), row.slice(-1)]
-      .map(textOf)
-      // A footnote's number is apart too, but it is raised or close to its text.
-      .filter((end, index) => PAGE_NUMBER.test(end) && (index > 0 || (row[1]?.x0 ?? Infinity) - (row[0]?.x1 ?? 0) > 15))
-      .map((end) => (/\d/.test(end) ? `${Number(/\d+/.exec(end)?.[0]) - pageNumber}` : 'roman'))
+function countersApart(row: Some<Fragment>, pageNumber: number): string[] {
+  // A footnote's number is apart too, but it is raised or close to its text.
+  const startsApart = (row[1]?.x0 ?? Infinity) - row[0].x1 > 15;
+  return endsOf(row)
+    .filter((end, index) => PAGE_NUMBER.test(end) && (index > 0 || startsApart))
+    .map((end) => (/\d/.test(end) ? `${Number(/\d+/.exec(end)?.[0]) - pageNumber}` : 'roman'));
+}
+
+/** Takes out the numbers beside the lines of a manuscript or a listing, which would end up inside its sentences. */
+export function withoutLineNumbers(fragments: Fragment[]): Fragment[] {
+  const numbered = groupRows(fragments).flatMap((row) =>
+    row.flatMap(({ words }, index): Numbered | [] => {
+      const [number, second] = words;
+      if (!/^\d{1,5}$/.test(number.text) || (second && !second.spaced)) return [];
+      return { number, beside: second ? words.slice(1) : ((row[index + 1] ?? row[index - 1])?.words ?? []) };
+    }),
   );
+  const numbers = new Set(
+    findSeries(numbered)
+      .filter(areLineNumbers)
+      .flatMap((run) => run.map(({ number }) => number)),
+  );
+  return numbers.size > 0 ? fragments.filter((text) => keepWords(text, (word) => !numbers.has(word))) : fragments;
 }
 
-/** Slanted or sideways text that is the same on most pages. */
-function findWatermarks(pages: Page[]): Fragment[] {
-  const fragments = pages.flatMap((page) => page.layers.slice(1).flatMap((layer) => layer.fragments));
-  const keyOf = (fragment: Fragment) => `${Math.round(fragment.x0)} ${Math.round(fragment.y)} ${textOf([fragment])}`;
-  const counts = new Tally<string>();
-  for (const fragment of fragments) counts.add(keyOf(fragment));
-  return fragments.filter((fragment) => counts.count(keyOf(fragment)) > Math.max(1, pages.length / 2));
+interface Numbered {
+  number: Word;
+  beside: Word[];
 }
 
-function textOf(row: Fragment[]): string {
-  return row.flatMap(({ words }) => words.map((word) => word.text)).join(' ');
+/** Runs of consecutive numbers, one under another. */
+function findSeries(lines: Numbered[]): Numbered[][] {
+  const byNext = new Map<number, Numbered[]>();
+  const series = new Set<Numbered[]>();
+  for (const line of lines) {
+    const { text, x0, size } = line.number;
+    const awaiting = byNext.get(Number(text));
+    const run = awaiting && isNear(lastOf(awaiting).number.x0, x0, size) && byNext.delete(Number(text)) ? awaiting : [];
+    run.push(line);
+    byNext.set(Number(text) + 1, run);
+    if (run.length >= 3) series.add(run);
+  }
+  return [...series];
+}
+
+/** A table's row numbers and the marks of footnotes count upwards too. */
+function areLineNumbers(run: Numbered[]): boolean {
+  const pairs = run.flatMap(({ number, beside }) =>
+    beside[0] ? { number, first: beside[0], length: beside.length } : [],
+  );
+  const areSmall = shareOf(pairs, ({ number, first }) => number.size < first.size * 0.9) > 0.6;
+  const areRaised =
+    shareOf(pairs, ({ number, first }) => isNear(first.y - number.y, first.size * 0.35, first.size * 0.15)) > 0.6;
+  const isListing = shareOf(pairs, ({ first }) => first.font.monospace) > 0.6;
+  if (areSmall && !areRaised && (run.length >= 10 || isListing)) return true;
+  // Sentences run on from line to line, and not from row to row.
+  const runOn = shareOf(pairs, ({ first }) => /^\p{Ll}/u.test(first.text)) > 0.4;
+  return run.length >= 15 && runOn && shareOf(pairs, ({ length }) => length > 8) > 0.5;
 }

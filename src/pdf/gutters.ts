@@ -1,6 +1,6 @@
-import { extent } from './geometry.js';
-import { Tally } from './tally.js';
-import type { Fragment, Grid } from './types.js';
+import { extent, widthOf } from './geometry.js';
+import { best, count, groupBy, pairsOf, shareOf, sum } from './lists.js';
+import type { Fragment, PageItem } from './types.js';
 
 // In ems.
 const MIN_COLUMN_WIDTH = 6;
@@ -8,71 +8,57 @@ const PROSE_LINE = 9;
 const LONG_LINE = 14;
 const MAX_LEADING = 1.7;
 
-export type PageItem = Fragment | Grid;
-
 // These two keep the work on a page linear.
 const MAX_DEPTH = 10;
 const MAX_EDGES = 10;
 
-/** Items `from` up to `to`, in order of height, stand on either side of a gutter that ends at `edge`. */
-interface Split {
-  edge: number;
+/** Items `from` up to `to`, in order of height. */
+interface Stretch {
   from: number;
   to: number;
 }
 
-/** Cuts a page into single columns, in reading order. */
-export function splitColumns(items: PageItem[], em: number): PageItem[][] {
-  const split = (part: PageItem[], depth: number): PageItem[][] => {
-    const best = depth < MAX_DEPTH ? findSplit(part, em) : undefined;
-    if (!best) return part.length > 0 ? [part] : [];
-    const beside = part.slice(best.from, best.to);
-    return [
-      part.slice(0, best.from),
-      beside.filter((item) => !isRightOf(item, best.edge, em)),
-      beside.filter((item) => isRightOf(item, best.edge, em)),
-      part.slice(best.to),
-    ].flatMap((piece) => split(piece, depth + 1));
-  };
-  return split(
-    items.toSorted((a, b) => Math.round(a.y) - Math.round(b.y) || a.x0 - b.x0),
-    0,
-  );
+/** The items of a stretch stand on either side of a gutter. */
+interface Split extends Stretch {
+  isRight(item: PageItem): boolean;
 }
 
-function findSplit(items: PageItem[], em: number): Split | undefined {
-  let best: Split | undefined;
-  for (const edge of commonLeftEdges(items, em)) {
-    let from = 0;
-    for (let to = 0; to <= items.length; to++) {
-      const item = items[to];
-      if (item && !crosses(item, edge, em)) continue;
-      const split = to - from >= 3 ? confirmGutter(items, { edge, from, to }, em) : undefined;
-      if (split && (!best || split.to - split.from > best.to - best.from)) best = split;
-      from = to + 1;
-    }
-  }
-  return best;
+const longest = <Kind extends Stretch>(stretches: Kind[]) => best(stretches, ({ from, to }) => to - from);
+
+/** Cuts a page into single columns, in reading order. */
+export function splitColumns(unsorted: PageItem[], em: number, depth = 0): PageItem[][] {
+  const items = unsorted.toSorted((a, b) => Math.round(a.y) - Math.round(b.y) || a.x0 - b.x0);
+  const split = depth < MAX_DEPTH && longest(commonLeftEdges(items, em).flatMap((edge) => findSplits(items, edge, em)));
+  if (!split) return items.length > 0 ? [items] : [];
+  const parts = [items.slice(0, split.from), ...sidesOf(items, split), items.slice(split.to)];
+  return parts.flatMap((part) => splitColumns(part, em, depth + 1));
+}
+
+function sidesOf(items: PageItem[], { from, to, isRight }: Split): [PageItem[], PageItem[]] {
+  const part = items.slice(from, to);
+  return [part.filter((item) => !isRight(item)), part.filter(isRight)];
 }
 
 function commonLeftEdges(items: PageItem[], em: number): number[] {
-  const leftmost = extent(items).x0;
-  const starts = new Tally<number>();
-  for (const { x0, x1 } of items) if (x0 > leftmost + em * MIN_COLUMN_WIDTH) starts.add(Math.round(x0), x1 - x0);
-  return [...starts]
-    .sort((a, b) => b[1] - a[1])
-    .slice(0, MAX_EDGES)
-    .map(([edge]) => edge);
+  const least = extent(items).x0 + em * MIN_COLUMN_WIDTH;
+  const byEdge = groupBy(
+    items.filter(({ x0 }) => x0 > least),
+    ({ x0 }) => Math.round(x0),
+  );
+  const sorted = [...byEdge].sort(([, a], [, b]) => sum(b, widthOf) - sum(a, widthOf));
+  return sorted.slice(0, MAX_EDGES).map(([edge]) => edge);
 }
 
-function isRightOf(item: PageItem, edge: number, em: number): boolean {
-  return item.x0 >= edge - em * 0.6;
-}
-
-function crosses(item: PageItem, edge: number, em: number): boolean {
+/** The gutters that end at `edge`, between the items that cross it. */
+function findSplits(items: PageItem[], edge: number, em: number): Split[] {
+  const isRight = ({ x0 }: PageItem) => x0 >= edge - em * 0.6;
   // A long line may stick out of its column a little.
-  const reach = item.x0 < edge - em * 10 ? edge + em : edge - em * 0.5;
-  return !isRightOf(item, edge, em) && item.x1 > reach;
+  const crosses = (item: PageItem) =>
+    !isRight(item) && item.x1 > (item.x0 < edge - em * 10 ? edge + em : edge - em * 0.5);
+  const crossings = [-1, ...[...items.keys()].filter((index) => crosses(items[index] as PageItem)), items.length];
+  return pairsOf(crossings).flatMap(
+    ([above, to]) => (to - above > 3 && confirmGutter(items, { from: above + 1, to, isRight }, em)) || [],
+  );
 }
 
 /**
@@ -80,19 +66,14 @@ function crosses(item: PageItem, edge: number, em: number): boolean {
  * the other, or failing that, if both sides look like running text.
  */
 function confirmGutter(items: PageItem[], strip: Split, em: number): Split | undefined {
-  const isRight = (item: PageItem) => isRightOf(item, strip.edge, em);
-  const sides = ({ from, to }: Split) => {
-    const part = items.slice(from, to);
-    return { part, left: part.filter((item) => !isRight(item)), right: part.filter(isRight) };
-  };
-
-  const band = tallestBand(items, strip);
-  const { part, left, right } = sides(band);
+  const { isRight } = strip;
+  const band = { ...strip, ...tallestBand(items, strip) };
+  const [left, right] = sidesOf(items, band);
   const [fewer = 0, more = 0] = [countRows(left), countRows(right)].sort((a, b) => a - b);
-  const drawn = part.sort((a, b) => a.order - b.order).map(isRight);
-  const switches = drawn.filter((side, index) => index > 0 && side !== drawn[index - 1]).length;
+  const drawn = items.slice(band.from, band.to).sort((a, b) => a.order - b.order);
+  const switches = count(pairsOf(drawn), ([a, b]) => isRight(a) !== isRight(b));
   const narrower = Math.min(width(left), width(right));
-  const hasLongLine = (side: PageItem[]) => side.some(({ x0, x1 }) => x1 - x0 > em * LONG_LINE);
+  const hasLongLine = (side: PageItem[]) => side.some((item) => widthOf(item) > em * LONG_LINE);
   const enough = fewer >= 3 ? narrower > em * MIN_COLUMN_WIDTH : more >= 2 && hasLongLine(left) && hasLongLine(right);
   if (enough && switches <= Math.max(1, fewer / 4)) {
     // A column may start lower or end higher than its neighbour.
@@ -103,48 +84,35 @@ function confirmGutter(items: PageItem[], strip: Split, em: number): Split | und
     return band;
   }
 
-  const whole = sides(strip);
-  const ratio = width(whole.left) / width(whole.right);
+  const sides = sidesOf(items, strip);
+  const ratio = width(sides[0]) / width(sides[1]);
   // With three columns, one side is twice as wide.
-  return ratio > 0.4 && ratio < 2.5 && isProse(whole.left, em) && isProse(whole.right, em) ? strip : undefined;
+  return ratio > 0.4 && ratio < 2.5 && sides.every((side) => isProse(side, em)) ? strip : undefined;
 }
 
 /** The longest stretch that cannot be cut into a top drawn first and a bottom drawn afterwards. */
-function tallestBand(items: PageItem[], { edge, from, to }: Split): Split {
-  const earliestBelow = new Array<number>(to - from + 1).fill(Infinity);
-  for (let index = to - from - 1; index >= 0; index--) {
-    earliestBelow[index] = Math.min(earliestBelow[index + 1] as number, (items[from + index] as PageItem).order);
-  }
-  let best = { edge, from, to: from };
-  let start = from;
-  let latest = -1;
+function tallestBand(items: PageItem[], { from, to }: Stretch): Stretch | undefined {
+  const bands: (Stretch & { latest: number })[] = [];
   for (let index = from; index < to; index++) {
-    latest = Math.max(latest, (items[index] as PageItem).order);
-    if (latest > (earliestBelow[index - from + 1] as number)) continue;
-    if (index + 1 - start > best.to - best.from) best = { edge, from: start, to: index + 1 };
-    start = index + 1;
+    const { order } = items[index] as PageItem;
+    // An item joins each band above it that has something drawn later.
+    const joined = bands.splice(bands.findLastIndex(({ latest }) => latest <= order) + 1);
+    bands.push({ from: joined[0]?.from ?? index, to: index + 1, latest: joined.at(-1)?.latest ?? order });
   }
-  return best;
+  return longest(bands);
 }
 
 /** Long lines, many of which run on from the line above in mid-sentence, as the cells of a table do not. */
 function isProse(items: PageItem[], em: number): boolean {
-  const long = items.filter((item): item is Fragment => 'words' in item && item.x1 - item.x0 > em * PROSE_LINE);
-  const runOn = long.filter(({ words }) => !words[0]?.font.monospace && /^[\p{Ll}\p{Lo}]/u.test(words[0]?.text ?? ''));
-  const broad = long.filter(({ words, x0, x1 }) => !words[0]?.font.monospace && x1 - x0 > em * LONG_LINE);
-  return (
-    long.length >= 3 && long.length >= items.length * 0.6 && (runOn.length >= long.length * 0.4 || broad.length >= 8)
+  const long = items.filter((item): item is Fragment => 'words' in item && widthOf(item) > em * PROSE_LINE);
+  const runOn = shareOf(long, ({ words: [{ font, text }] }) => !font.monospace && /^[\p{Ll}\p{Lo}]/u.test(text));
+  const broad = count(long, (line) => !line.words[0].font.monospace && widthOf(line) > em * LONG_LINE);
+  return long.length >= Math.max(3, items.length * 0.6) && (runOn >= 0.4 || broad >= 8);
+}
+
+const countRows = (items: PageItem[]) =>
+  sum(items, (item, index) =>
+    'cells' in item ? item.cells.length : Number(item.y - (items[index - 1]?.y ?? -Infinity) > item.size * 0.6),
   );
-}
 
-function countRows(items: PageItem[]): number {
-  return items.reduce((rows, item, index) => {
-    if ('cells' in item) return rows + item.cells.length;
-    return item.y - (items[index - 1]?.y ?? -Infinity) > item.size * 0.6 ? rows + 1 : rows;
-  }, 0);
-}
-
-function width(items: PageItem[]): number {
-  const { x0, x1 } = extent(items);
-  return Math.max(0, x1 - x0);
-}
+const width = (items: PageItem[]) => Math.max(0, widthOf(extent(items)));

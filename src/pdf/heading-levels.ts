@@ -1,48 +1,54 @@
-import { rankOf, SECTION_NUMBER, STOCK_TITLE, sizeOf, textOf } from './heading-style.js';
-import { Tally } from './tally.js';
-import type { Block, Paragraph } from './types.js';
+// How far a heading's type stands out, and the levels that follow from that.
+import { isBold, isParagraph, joined, shareOfText } from './lines.js';
+import { ascending, best, commonest, groupBy, lastOf } from './lists.js';
+import type { Block, Line, Paragraph } from './types.js';
+
+export const SECTION_NUMBER = /^(?:\d{1,2}|[A-Z](?=\.)|[IVX]+(?=\.))((?:\.\d{1,3})*)\.? /;
+/** A paper's unnumbered sections. */
+export const STOCK_TITLE = /^(?:abstract|keywords|references|bibliography|acknowledge?ments?)$/i;
+
+export const isCapitals = (text: string) => /\p{Lu}{4}/u.test(text) && !/\p{Ll}/u.test(text);
+export const isItalic = (line: Line) => shareOfText(line, ({ font }) => font.italic) > 0.7;
+const depthOf = ({ lines }: Paragraph) => SECTION_NUMBER.exec(lines[0].text)?.[1]?.split('.').length;
+
+export function sizeOf({ lines }: Paragraph): number {
+  const line = lastOf(lines);
+  // Small capitals are often imitated with smaller type.
+  return isCapitals(line.text) ? best(line.words, ({ size }) => size).size : line.size;
+}
+
+/** One number for each style, larger for a style that stands out more. */
+export function rankOf(block: Paragraph): number {
+  const [line] = block.lines;
+  const size = Math.round(sizeOf(block) * 2) / 2;
+  return size * 20 + (isBold(line) ? 4 : 0) + (isCapitals(line.text) && size < 13 ? 2 : 0) - (isItalic(line) ? 1 : 0);
+}
 
 /** Gives the headings that were found by their type levels that agree with those from bookmarks and tags. */
 export function assignLevels(blocks: Block[], found: Set<Paragraph>): void {
-  const bookmarked = new Map<number, Tally<number>>();
-  for (const block of blocks) {
-    if (block.kind !== 'paragraph' || !block.level) continue;
-    const levels = bookmarked.get(rankOf(block)) ?? new Tally();
-    levels.add(block.level);
-    bookmarked.set(rankOf(block), levels);
-  }
-  const ranks = new Map([...found].map((block) => [block, rankOf(block)]));
-  const uses = new Tally<number>();
-  const shallowest = new Map<number, number>();
-  for (const [block, rank] of ranks) {
-    uses.add(rank);
-    const depth = numberDepth(block);
-    if (depth !== undefined) shallowest.set(rank, Math.min(depth, shallowest.get(rank) ?? depth));
-  }
-
-  const levels = new Map<number, number>();
+  const headings = blocks.filter(isParagraph).filter((block) => block.level || found.has(block));
+  const hasKnown = headings.some(({ level }) => level);
+  const styles = new Map<number, { level: number; isKnown: boolean; shallowest: number }>();
   let level = 0;
-  for (const rank of [...new Set([...bookmarked.keys(), ...uses.keys()])].sort((a, b) => b - a)) {
-    const own = bookmarked.get(rank)?.commonest();
-    levels.set(rank, own ?? level + 1);
+  for (const [rank, alike] of [...groupBy(headings, rankOf)].sort(([a], [b]) => b - a)) {
+    const known = commonest(
+      alike.filter((block) => block.level),
+      (block) => block.level,
+    );
+    const [shallowest = 0] = ascending(alike.flatMap((block) => depthOf(block) ?? []));
+    styles.set(rank, { level: known ?? level + 1, isKnown: known !== undefined, shallowest });
     // In a long document, a style that is used once or twice does not push all the others down.
-    const counts = level === 0 ? bookmarked.size === 0 : uses.count(rank) >= Math.min(3, found.size / 12);
-    if (own || counts) level = own ?? level + 1;
+    if (known || (level === 0 ? !hasKnown : alike.length >= Math.min(3, found.size / 12))) level = known ?? level + 1;
   }
   let section: Paragraph | undefined;
-  for (const block of blocks) {
-    if (block.kind !== 'paragraph') continue;
-    const rank = ranks.get(block);
+  for (const block of headings) {
     if (block.level) section = block;
-    if (rank === undefined) continue;
+    const style = found.has(block) && styles.get(rankOf(block));
+    if (!style) continue;
     // Sections and subsections may share a style, and differ in their numbers alone.
-    const deeper = bookmarked.has(rank) ? 0 : Math.max(0, (numberDepth(block) ?? 0) - (shallowest.get(rank) ?? 0));
-    const isWithin = section && !bookmarked.has(rank) && sizeOf(block) < sizeOf(section) * 1.05;
-    block.level = Math.max((levels.get(rank) as number) + deeper, isWithin ? (section?.level ?? 0) + 1 : 1);
-    if (block.page === 1 && STOCK_TITLE.test(textOf(block))) block.level = Math.min(2, block.level);
+    const deeper = Math.max(0, (depthOf(block) ?? 0) - style.shallowest);
+    const outer = section?.level && sizeOf(block) < sizeOf(section) * 1.05 ? section.level : 0;
+    block.level = style.isKnown ? style.level : Math.max(style.level + deeper, outer + 1);
+    if (block.page === 1 && STOCK_TITLE.test(joined(block.lines))) block.level = Math.min(2, block.level);
   }
-}
-
-function numberDepth({ lines }: Paragraph): number | undefined {
-  return SECTION_NUMBER.exec(lines[0]?.text ?? '')?.[1]?.split('.').length;
 }

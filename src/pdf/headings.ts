@@ -1,90 +1,97 @@
 // Which paragraphs are headings, by their tags, or by how their type stands out from the text.
-import { assignLevels } from './heading-levels.js';
-import {
-  isCapitals,
-  isItalic,
-  LARGER,
-  MUCH_LARGER,
-  SECTION_NUMBER,
-  STOCK_TITLE,
-  sizeOf,
-  textOf,
-} from './heading-style.js';
-import { hasGap, isBold, shareOfText } from './lines.js';
+import { overlap, widthOf } from './geometry.js';
+import { assignLevels, isCapitals, isItalic, rankOf, SECTION_NUMBER, STOCK_TITLE, sizeOf } from './heading-levels.js';
+import { hasGap, isBold, isParagraph, joined, mathShare } from './lines.js';
+import { best, commonest, groupBy, lastOf, sum } from './lists.js';
 import { CAPTION } from './markers.js';
-import { joinSplitTitles, MAX_STEP_TO_TITLE } from './split-titles.js';
-import { Tally } from './tally.js';
-import type { Block, Font, Line, Paragraph, Word } from './types.js';
+import type { Block, Line, Paragraph, Word } from './types.js';
 
 // Type sizes, as multiples of the body's.
 const SMALLEST_HEADING = 0.88;
+const LARGER = 1.12;
+const MUCH_LARGER = 1.3;
 const DISPLAY = 1.6;
+// In ems.
+const MAX_STEP_IN_TITLE = 1.9;
+const MAX_STEP_TO_TITLE = 3.2;
+
 const MAX_HEADING_CHARS = 200;
 /** For a heading that is no larger or bolder than the text. */
 const MAX_PLAIN_HEADING_CHARS = 70;
 const MAX_BLOCKS_BEFORE_TITLE = 30;
 
+const CHAPTER_LABEL = /^(?:chapter|part|appendix|annex|unit|lesson|kapitel|chapitre) (?:\d{1,2}|[IVX]+|[A-Z])[.:]?$/i;
 const DATE = /^(?:\d+\w*\.? \p{L}+|\p{L}+\.?(?: \d+\w*)?),? \d{4}$/u;
 const ADMONITION = /^(?:note|tip|hint|warning|caution|important|danger|notice)[:!]?$/i;
 const CREDIT = /^(?:sources?|notes?|photo|credit)\s?:|^©|https?:/i;
 
-/** What surrounds a paragraph. */
-interface Setting {
-  /** Its size, as a multiple of the body's. */
-  scale: number;
-  /** Whether it is between the title and the text, like authors and dates. */
-  isFront: boolean;
-  leadsText: boolean;
-  leadsHeading: boolean;
-  /** Whether it has room above it, and under it running text in another face or colour. */
-  isSetOff: boolean;
-}
+const textOf = ({ lines }: Paragraph) => joined(lines);
 
 /** Marks the headings that no bookmark names, joins those set as two paragraphs, and returns the title. */
 export function markHeadings(all: Block[], bodySize: number): { blocks: Block[]; title: Paragraph | undefined } {
-  const blocks = joinSplitTitles(all, bodySize);
+  const blocks: Block[] = [];
+  for (const block of all) {
+    const first = blocks.at(-1);
+    if (first?.kind === 'text' && block.kind === 'text' && areOneTitle(first, block, bodySize)) {
+      first.lines.push(...block.lines);
+      first.level = block.level;
+    } else blocks.push(block);
+  }
   const isTagged = markTagged(blocks);
-  const flow = blocks.filter(
-    (block) => block.kind !== 'figure' && !(block.kind === 'paragraph' && block.role === 'aside'),
+  const flow = blocks.filter(({ kind }) => kind !== 'figure' && kind !== 'aside');
+  const prose = groupBy(
+    flow.filter(isParagraph).filter((block) => isProse(block) && !block.lines.every(isBold)),
+    styleOf,
   );
-  const proseStyles = findProseStyles(flow);
-  const candidates = new Set(
-    flow.filter((block) => block.kind === 'paragraph' && mayBeHeading(block) && !proseStyles.has(styleOf(block))),
-  ) as Set<Paragraph>;
-  const title = findTitle(flow, candidates, bodySize);
+  // The body of a slide or a box may be larger than the document's, so each page has its own types of running text.
+  const isInProseStyle = (block: Paragraph) =>
+    sum(prose.get(styleOf(block)) ?? [], (each) => textOf(each).length) > MAX_HEADING_CHARS;
+  const isCandidate = (block: Block): block is Paragraph =>
+    block.kind === 'text' && mayBeHeading(block) && !isInProseStyle(block);
+  const title = findTitle(flow, isCandidate, bodySize);
   const front = findFrontMatter(flow, title);
   const found = new Set<Paragraph>();
   // Backwards, since a heading may be known by the heading under it.
-  for (let index = flow.length - 1; index >= 0; index--) {
-    const [previous, block, next] = [flow[index - 1], flow[index] as Paragraph, flow[index + 1]];
-    if (!candidates.has(block) || block.level) continue;
-    const setting = {
-      scale: sizeOf(block) / bodySize,
-      isFront: front.has(block),
-      leadsText: isText(next, front.has(block)),
-      leadsHeading: next?.kind === 'paragraph' && (next.level !== undefined || found.has(next)),
-      isSetOff: isSetOff(previous, block, next),
-    };
+  for (const [index, block] of [...flow.entries()].reverse()) {
+    if (!isCandidate(block) || block.level) continue;
+    const [previous, next] = [flow[index - 1], flow[index + 1]];
+    const scale = sizeOf(block) / bodySize;
     // An author who tags headings means the other bold lines as something else.
-    if (isTagged && block !== title && setting.scale < MUCH_LARGER && !SECTION_NUMBER.test(textOf(block))) continue;
+    if (isTagged && block !== title && scale < MUCH_LARGER && !SECTION_NUMBER.test(textOf(block))) continue;
+    const leadsHeading = isParagraph(next) && (next.level !== undefined || found.has(next));
     const isLabel =
-      (setting.leadsHeading && isKicker(block, next as Paragraph)) ||
-      (setting.scale < MUCH_LARGER && isEntry(previous) && isEntry(next) && previous.page === next.page) ||
-      (setting.scale < 1 && next?.kind === 'table' && isIndented(block));
+      (leadsHeading && isKicker(block, next)) ||
+      (scale < MUCH_LARGER && previous?.kind === 'entry' && next?.kind === 'entry' && previous.page === next.page) ||
+      (scale < 1 && next?.kind === 'table' && block.lines[0].x0 - block.margin > block.lines[0].size * 4);
+    const setting = { previous, next, scale, leadsHeading, isFront: front.has(block) };
     if (block === title || headsPanel(block, next) || (!isLabel && standsOut(block, setting))) found.add(block);
   }
   assignLevels(blocks, found);
   return { blocks, title };
 }
 
+/** Large type is often spaced so widely, or broken so early, that its lines are not seen as one paragraph. */
+function areOneTitle(first: Paragraph, second: Paragraph, bodySize: number): boolean {
+  const [above, line] = [lastOf(first.lines), second.lines[0]];
+  if (line.size < bodySize * LARGER || first.level || first.page !== second.page) return false;
+  if (second.marker || SECTION_NUMBER.test(line.text)) return false;
+  const step = (line.y - above.y) / Math.max(line.size, above.size);
+  if (step < 0.5 || overlap(above, line) <= 0 || first.lines.length + second.lines.length > 4) return false;
+  // A chapter's number may stand above its title.
+  if (/^(?:\d{1,2}|[IVX]+)\.?$/.test(textOf(first))) return above.size > line.size * 0.8 && step < 3;
+  if (CHAPTER_LABEL.test(textOf(first))) return line.size > above.size * 0.95 && step < MAX_STEP_TO_TITLE;
+  const [last, next] = [lastOf(above.words), line.words[0]];
+  const isAlike = rankOf(first) === rankOf(second) && last.color === next.color && last.tag === next.tag;
+  const isClose = step < MAX_STEP_IN_TITLE && !/[.:]$/.test(above.text);
+  return isAlike && isClose && !second.level && line.size > bodySize * MUCH_LARGER;
+}
+
 /** Gives tagged headings their levels, unless the tags are on running text too. Says whether they can be relied on. */
 function markTagged(blocks: Block[]): boolean {
-  const levelOf = ({ lines }: Paragraph) => lines[0]?.words.at(-1)?.tag?.level;
-  const tagged = blocks.filter(
-    (block): block is Paragraph => block.kind === 'paragraph' && levelOf(block) !== undefined,
-  );
+  const levelOf = ({ lines }: Paragraph) => lastOf(lines[0].words).tag?.level;
+  const tagged = blocks.filter(isParagraph).filter(levelOf);
   const sound = tagged.filter(
-    (block) => block.role === 'text' && textOf(block).length <= MAX_HEADING_CHARS && !isProse(block),
+    (block) => block.kind === 'text' && textOf(block).length <= MAX_HEADING_CHARS && !isProse(block),
   );
   if (sound.length < tagged.length * 0.8) return false;
   for (const block of sound) if (!CAPTION.test(textOf(block))) block.level ??= levelOf(block);
@@ -100,34 +107,30 @@ function styleOf({ lines, page }: Paragraph): string {
 
 /** The longest word in a line's commonest font, whose type stands for the line's. */
 function mainWord({ words }: Line): Word {
-  const fonts = new Tally<Font>();
-  for (const { font, text } of words) fonts.add(font, text.length);
-  const usual = fonts.commonest();
-  return words.filter(({ font }) => font === usual).reduce((a, b) => (b.text.length > a.text.length ? b : a));
-}
-
-/** The types in which each page has running text. The body of a slide or a box may be larger than the document's. */
-function findProseStyles(blocks: Block[]): Set<string> {
-  const lengths = new Tally<string>();
-  for (const block of blocks) {
-    if (block.kind === 'paragraph' && isProse(block) && !block.lines.every(isBold))
-      lengths.add(styleOf(block), textOf(block).length);
-  }
-  return new Set([...lengths].flatMap(([style, length]) => (length > MAX_HEADING_CHARS ? [style] : [])));
+  const usual = commonest(
+    words,
+    ({ font }) => font,
+    ({ text }) => text.length,
+  );
+  return best(words, ({ font, text }) => (font === usual ? text.length : -1));
 }
 
 function isProse({ lines }: Paragraph): boolean {
-  const [first, last] = [lines[0] as Line, lines.at(-1) as Line];
+  const [first, last] = [lines[0], lastOf(lines)];
   return lines.length > 1 && first.text.length > 25 && (lines.length > 4 || /[.:。][)"”]?$/.test(last.text.slice(-2)));
 }
 
 /** The largest text near the start of the first page, if that is larger than the body's, or else bold. */
-function findTitle(blocks: Block[], candidates: Set<Block>, bodySize: number): Paragraph | undefined {
+function findTitle(
+  blocks: Block[],
+  isCandidate: (block: Block) => block is Paragraph,
+  bodySize: number,
+): Paragraph | undefined {
   let title: Paragraph | undefined;
   let size = bodySize * LARGER;
   const start = blocks.slice(0, MAX_BLOCKS_BEFORE_TITLE).filter((block) => block.page === 1);
   const isOpening = (block: Block): block is Paragraph =>
-    candidates.has(block) && !isProse(block as Paragraph) && !/[:：]$/.test(textOf(block as Paragraph));
+    isCandidate(block) && !isProse(block) && !/[:：]$/.test(textOf(block));
   for (const block of start.filter(isOpening)) {
     if (SECTION_NUMBER.test(textOf(block)) || STOCK_TITLE.test(textOf(block))) {
       if (title) break;
@@ -149,7 +152,7 @@ function findFrontMatter(blocks: Block[], title: Paragraph | undefined): Set<Blo
   const front = new Set<Block>();
   for (const block of title ? blocks.slice(blocks.indexOf(title) + 1) : []) {
     if (block.page > 1 || block.kind === 'table') break;
-    if (block.kind !== 'paragraph') continue;
+    if (!isParagraph(block)) continue;
     if (isText(block, true) || STOCK_TITLE.test(textOf(block))) break;
     front.add(block);
   }
@@ -157,23 +160,20 @@ function findFrontMatter(blocks: Block[], title: Paragraph | undefined): Set<Blo
 }
 
 function mayBeHeading(block: Paragraph): boolean {
-  if (block.role !== 'text' || block.marker?.length === 1 || block.lines.length > 4) return false;
-  if (block.lines.reduce((length, { text }) => length + text.length, 0) > MAX_HEADING_CHARS) return false;
+  if (block.marker?.length === 1 || block.lines.length > 4) return false;
   const text = textOf(block);
   return (
+    text.length <= MAX_HEADING_CHARS &&
     /\p{L}{2}|\p{Lo}/u.test(text) &&
-    !/[,;]$/.test(text) &&
-    !CAPTION.test(text) &&
-    !ADMONITION.test(text) &&
-    !CREDIT.test(text) &&
+    ![/[,;]$/, CAPTION, ADMONITION, CREDIT].some((other) => other.test(text)) &&
     !block.lines.some((line) => hasGap(line, SECTION_NUMBER.test(text) && !block.isMarginal ? 7 : 3)) &&
-    shareOfText(block.lines[0] as Line, ({ font }) => font.math) < 0.3
+    mathShare(block.lines[0]) < 0.3
   );
 }
 
 /** Whether a line only introduces the larger heading right under it, as the name of a series does. */
 function isKicker(block: Paragraph, heading: Paragraph): boolean {
-  const [line, below] = [block.lines.at(-1) as Line, heading.lines[0] as Line];
+  const [line, below] = [lastOf(block.lines), heading.lines[0]];
   const step = (below.y - line.y) / below.size;
   return block.page === heading.page && below.size > line.size * 1.15 && step > 0 && step < MAX_STEP_TO_TITLE;
 }
@@ -181,32 +181,25 @@ function isKicker(block: Paragraph, heading: Paragraph): boolean {
 /** A panel's head may be smaller than its text, and differ in colour alone. */
 function headsPanel(block: Paragraph, next: Block | undefined): boolean {
   if (!block.opensPanel || block.marker || block.lines.length > 2 || /[.。]$/.test(textOf(block))) return false;
-  return next?.kind === 'paragraph' && !next.opensPanel && styleOf(next) !== styleOf(block);
-}
-
-function isIndented({ lines: [line], margin }: Paragraph): boolean {
-  return line !== undefined && line.x0 - margin > line.size * 4;
-}
-
-function isEntry(block: Block | undefined): block is Paragraph {
-  return block?.kind === 'paragraph' && block.role === 'entry';
+  return isParagraph(next) && !next.opensPanel && styleOf(next) !== styleOf(block);
 }
 
 /** Whether a block is such as follows a heading, and not an author's address or another label of a figure. */
 function isText(block: Block | undefined, isFront: boolean): boolean {
-  if (block?.kind !== 'paragraph') return block !== undefined;
-  const last = block.lines.at(-1) as Line;
+  if (!isParagraph(block)) return block !== undefined;
+  const last = lastOf(block.lines);
   const isSentence =
     /[.:?!。：][)"”]?$/.test(last.text.slice(-2)) && !/^[\d∗*†]|\b(?:Inc|Ltd|Corp)\.$/.test(textOf(block));
-  if (block.marker || block.role === 'entry' || isSentence) return true;
-  if (!isFront) return block.lines.length > 1 || last.x1 - last.x0 > last.size * 15;
+  if (block.marker || block.kind === 'entry' || isSentence) return true;
+  if (!isFront) return block.lines.length > 1 || widthOf(last) > last.size * 15;
   return block.lines.length > 2 && block.lines.slice(0, 2).every((line) => line.words.length > 6);
 }
 
+/** Whether a line has room above it, and under it running text in another face or colour. */
 function isSetOff(previous: Block | undefined, block: Paragraph, next: Block | undefined): boolean {
-  if (next?.kind !== 'paragraph' || next.page !== block.page || block.marker || block.lines.length > 1) return false;
-  const [line, below] = [block.lines[0] as Line, next.lines[0] as Line];
-  const above = previous?.kind === 'paragraph' && previous.page === block.page ? previous.lines.at(-1) : undefined;
+  if (!isParagraph(next) || next.page !== block.page || block.marker || block.lines.length > 1) return false;
+  const [line, below] = [block.lines[0], next.lines[0]];
+  const above = isParagraph(previous) && previous.page === block.page ? previous.lines.at(-1) : undefined;
   const [own, text] = [mainWord(line), mainWord(below)];
   const isEven = line.words.every(
     ({ font, color, href }) => font.name === own.font.name && color === own.color && !href,
@@ -227,9 +220,20 @@ function isSetOff(previous: Block | undefined, block: Paragraph, next: Block | u
   );
 }
 
-function standsOut(block: Paragraph, { scale, isFront, leadsText, leadsHeading, isSetOff }: Setting): boolean {
+interface Setting {
+  previous?: Block;
+  next?: Block;
+  /** The paragraph's size, as a multiple of the body's. */
+  scale: number;
+  /** Whether it is between the title and the text, like authors and dates. */
+  isFront: boolean;
+  leadsHeading: boolean;
+}
+
+function standsOut(block: Paragraph, { previous, next, scale, isFront, leadsHeading }: Setting): boolean {
+  const leadsText = isText(next, isFront);
   const { lines, marker } = block;
-  const first = lines[0] as Line;
+  const first = lines[0];
   const text = textOf(block);
   const bold = lines.every(isBold);
   const numbered = SECTION_NUMBER.test(text);
@@ -248,10 +252,11 @@ function standsOut(block: Paragraph, { scale, isFront, leadsText, leadsHeading, 
   if (scale < SMALLEST_HEADING || text.length > 120 || /^\p{Ll}\S* /u.test(text)) return false;
   if (numbered && isCapitals(text)) return leads;
   if (/[.。]$/.test(text)) return false;
-  if (/[:：]$/.test(text)) return bold && leadsText && isSetOff;
+  if (/[:：]$/.test(text)) return bold && leadsText && isSetOff(previous, block, next);
   if (bold) return leads || (numbered && !marker);
   if (numbered && leadsText && isItalic(first) && lines.length === 1) return !hasGap(first, 3);
-  return isSetOff && text.length <= MAX_PLAIN_HEADING_CHARS && /^[\p{Lu}\d]/u.test(text) && !/[=)]$| = /.test(text);
+  const isTitle = text.length <= MAX_PLAIN_HEADING_CHARS && /^[\p{Lu}\d]/u.test(text) && !/[=)]$| = /.test(text);
+  return isTitle && isSetOff(previous, block, next);
 }
 
 /** Whether text is a list of people: "A. Smith, Bo Li and C. de Vries". */

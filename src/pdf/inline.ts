@@ -4,13 +4,14 @@ import { UNSPACED } from './characters.js';
 import { logicalWords } from './directions.js';
 import type { Hyphens } from './hyphens.js';
 import { isSubscript, isSuperscript } from './lines.js';
+import { runsOf } from './lists.js';
 import type { Line, Word } from './types.js';
 
 /** Text in one style. */
 interface Run {
   spaced: boolean;
   text: string;
-  href: string | undefined;
+  href?: string;
   /** One bit for each of the elements around it. */
   styles: number;
   /** To comments, in place of text. */
@@ -40,10 +41,10 @@ export function inlineNodes(
         const above = (lines[number - 1] as Line).text;
         spaced = isSpacedAfterBreak(above, previous, word);
         if (!spaced && last.text.endsWith('-') && !word.href) {
-          const hyphen = previous.font.monospace ? '-' : hyphens.resolve(above, line.text);
+          const hyphen = previous.font.monospace ? '-' : hyphens(above, line.text);
           last.text = last.text.slice(0, -1) + hyphen;
         }
-      } else if (spaced && previous && areUnspaced(previous.text, word.text)) {
+      } else if (spaced && previous && areUnspaced(previous, word)) {
         // Justification spreads ideographs apart.
         spaced = word.x0 - previous.x1 > word.size * 0.8;
       }
@@ -59,17 +60,13 @@ export function inlineNodes(
       if (last && !last.references && last.styles === styles && last.href === href)
         last.text += spaced ? ` ${text}` : text;
       else runs.push({ spaced, text, href, styles });
-      if (word.comments)
-        runs.push({ spaced: false, text: '', href: undefined, styles: 0, references: refer(word.comments) });
+      if (word.comments) runs.push({ spaced: false, text: '', styles: 0, references: refer(word.comments) });
       previous = word;
     }
   }
   for (const run of runs)
     if (run.styles & (STRONG | EM) && !/[\p{L}\p{N}]/u.test(run.text)) run.styles &= ~(STRONG | EM);
-  return nest(
-    runs.flatMap((run, index) => releasePunctuation(run, runs[index + 1])),
-    0,
-  );
+  return nest(runs.flatMap((run, index) => releasePunctuation(run, runs[index + 1])));
 }
 
 /** The box of a link often covers the full stop or comma after it. */
@@ -82,15 +79,13 @@ function releasePunctuation(run: Run, next: Run | undefined): Run[] {
   ];
 }
 
-function areUnspaced(before: string, after: string): boolean {
-  return UNSPACED.test(before.slice(-1)) && UNSPACED.test(after.charAt(0));
-}
+const areUnspaced = (before: Word, after: Word, scripts = UNSPACED) =>
+  scripts.test(before.text.slice(-1)) && scripts.test(after.text.charAt(0));
 
 function isSpacedAfterBreak(above: string, last: Word, next: Word): boolean {
   if (/[^\s-]-$|\S[–—]$/.test(above.slice(-2))) return false;
-  if (areUnspaced(last.text, next.text) || /[、。，：；）]$/.test(last.text) || /^[、。，（]/.test(next.text))
-    return false;
-  if (WRAPS_UNSPACED.test(last.text.slice(-1)) && WRAPS_UNSPACED.test(next.text.charAt(0))) return false;
+  if (areUnspaced(last, next) || areUnspaced(last, next, WRAPS_UNSPACED)) return false;
+  if (/[、。，：；）]$/.test(last.text) || /^[、。，（]/.test(next.text)) return false;
   const token = above.slice(above.lastIndexOf(' ') + 1);
   // An address is broken after its punctuation, with no hyphen.
   if (last.href && last.href === next.href) {
@@ -105,21 +100,17 @@ function isSpacedAfterBreak(above: string, last: Word, next: Word): boolean {
   );
 }
 
-function nest(runs: Run[], depth: number): Node[] {
+function nest(runs: Run[], depth = 0): Node[] {
   const name = ELEMENTS[depth];
   if (!name || (depth > 0 && runs.every(({ styles }) => styles >> depth === 0)))
     return runs.flatMap(
       ({ text, spaced, references }, index) => references ?? createText(spaced && index > 0 ? ` ${text}` : text),
     );
   const keyOf = ({ href, styles }: Run) => (depth === 0 ? href : styles & (1 << depth));
-  const nodes: Node[] = [];
-  for (let start = 0, end = 0; start < runs.length; start = end) {
-    const first = runs[start] as Run;
-    while (end < runs.length && keyOf(runs[end] as Run) === keyOf(first)) end++;
-    const children = nest(runs.slice(start, end), depth + 1);
-    if (start > 0 && first.spaced) nodes.push(createText(' '));
-    if (keyOf(first)) nodes.push(createElement(name, depth === 0 ? { href: first.href } : {}, children));
-    else for (const child of children) nodes.push(child);
-  }
-  return nodes;
+  return runsOf(runs, (run, before) => keyOf(run) === keyOf(before)).flatMap((alike, index) => {
+    const [first] = alike;
+    const children = nest(alike, depth + 1);
+    const nodes = keyOf(first) ? [createElement(name, depth === 0 ? { href: first.href } : {}, children)] : children;
+    return index > 0 && first.spaced ? [createText(' '), ...nodes] : nodes;
+  });
 }

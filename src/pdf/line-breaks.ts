@@ -1,10 +1,10 @@
 // Whether the end of a line is the end of its block, or only where the text wrapped.
 import { UNSPACED } from './characters.js';
-import { hasGap, isBold, isCode, isLine, isSuperscript, shareOfText } from './lines.js';
+import { isNear, widthOf } from './geometry.js';
+import { hasGap, isBold, isCode, isLine, isSuperscript, mathShare, startsSmall } from './lines.js';
+import { commonest, count, groupBy, lastOf, pairsOf } from './lists.js';
 import { CAPTION, isBullet, markerOf } from './markers.js';
-import type { Column } from './reading-order.js';
-import { Tally } from './tally.js';
-import type { Line, Paragraph, Word } from './types.js';
+import type { Column, Line, Paragraph, Word } from './types.js';
 
 /** Type sizes that differ by less than this share are one size. */
 export const SAME_SIZE = 0.04;
@@ -15,7 +15,12 @@ const MAX_STEP_IN_SENTENCE = 1.45;
 const MAX_STEP_IN_LISTING = 5.5;
 /** In ems. Justification opens no space so far. */
 const WIDE_GAP = 4;
-const SENTENCE_END = /[.!?:。！？：][)\]"'”’」）]?$/;
+
+const endsSentence = ({ text }: Line) => /[.!?:。！？：][)\]"'”’」）]?$/.test(text.slice(-2));
+const haveOneSize = (a: Line, b: Line, tolerance = SAME_SIZE) =>
+  Math.abs(a.size - b.size) <= Math.max(a.size, b.size) * tolerance;
+/** Whether a line takes up most of the room that it has. */
+const isWide = (line: Line, margin: number) => widthOf(line) > (margin - line.x0) * 0.6;
 
 /** The last paragraph of a column, and the right margin at its last line. */
 export interface CutParagraph {
@@ -28,29 +33,25 @@ export function continuesCode(above: Line, line: Line): boolean {
   // A listing may hold two blank lines, and a line of placeholders in another font.
   const step = line.y - above.y;
   const isMixed =
-    step < line.size * 1.35 && line.words[0]?.font.monospace && line.words.length < 6 && line.x0 >= above.x0 - 1;
-  return (
-    !isBullet(markerOf(line)) &&
-    (isCode(line) || isMixed === true) &&
-    step < line.size * MAX_STEP_IN_LISTING &&
-    haveOneSize(above, line, 0.15)
-  );
+    step < line.size * 1.35 && line.words[0].font.monospace && line.words.length < 6 && line.x0 >= above.x0 - 1;
+  const isClose = step < line.size * MAX_STEP_IN_LISTING && haveOneSize(above, line, 0.15);
+  return isClose && (isMixed || isCode(line)) && !isBullet(markerOf(line));
 }
 
 /** Whether a line goes on with the paragraph directly above it. */
 export function continues(paragraph: Paragraph, line: Line, column: Column, margin: number, leading: number): boolean {
-  const above = paragraph.lines.at(-1) as Line;
+  const above = lastOf(paragraph.lines);
   const em = line.size;
   const step = line.y - above.y;
   const hasCode = isCode(above) || isCode(line);
-  if (paragraph.role === 'entry' || !haveOneSize(above, line, hasCode ? 0.2 : 0.06)) return false;
-  const isUnfinished = !SENTENCE_END.test(above.text.slice(-2));
-  const runsOn = isUnfinished && /^\p{Ll}/u.test(line.text) && !isCode(line);
+  if (paragraph.kind === 'entry' || !haveOneSize(above, line, hasCode ? 0.2 : 0.06)) return false;
+  const isUnfinished = !endsSentence(above);
+  const runsOn = isUnfinished && startsSmall(line) && !isCode(line);
   // A few words reach the margin without wrapping if they are set flush right, or are the longest of a list.
-  const isFull = reachesMargin(above, line, margin) && (runsOn || above.x1 - above.x0 > em * 9);
-  const [tagAbove, tag] = [above.words.at(-1)?.tag, line.words.at(-1)?.tag];
+  const isFull = reachesMargin(above, line, margin) && (runsOn || widthOf(above) > em * 9);
+  const [tagAbove, tag] = [lastOf(above.words).tag, lastOf(line.words).tag];
   // Some programs tag each line as a paragraph.
-  if (tag && tagAbove && tag !== tagAbove && tagAbove !== line.words[0]?.tag && !(runsOn && isFull)) return false;
+  if (tag && tagAbove && tag !== tagAbove && tagAbove !== line.words[0].tag && !(runsOn && isFull)) return false;
   if (tag?.level && tag === tagAbove) return true;
   // Tall formulas push lines apart.
   if (step > leading * (runsOn && isFull ? MAX_STEP_IN_SENTENCE : MAX_STEP) + 0.3) return false;
@@ -60,18 +61,16 @@ export function continues(paragraph: Paragraph, line: Line, column: Column, marg
   const indent = line.x0 - above.x0;
   const marker = markerOf(line);
   if (isBullet(marker)) return false;
-  if (marker && (!isUnfinished || !isFull || (paragraph.marker && line.x0 < (paragraph.lines[0] as Line).x0 + em)))
-    return false;
-  if (column.aside && isSuperscript(line.words[0] as Word, line)) return false;
+  if (marker && (!isUnfinished || !isFull || (paragraph.marker && line.x0 < paragraph.lines[0].x0 + em))) return false;
+  if (column.aside && isSuperscript(line.words[0], line)) return false;
   if (column.entries.has(line))
     return indent > em * 0.5 && !/^\d/.test(line.text) && paragraph.lines.length < 3 && above.x1 > margin - em * 14;
-  if (isBold(above) && !isBold(line) && !runsOn && !line.words[0]?.font.bold && above.x1 < margin - em) return false;
+  if (isBold(above) && !isBold(line) && !runsOn && !line.words[0].font.bold && above.x1 < margin - em) return false;
 
   const isCentred = Math.abs(indent) > 1 && Math.abs(indent + line.x1 - above.x1) < 2;
   if (isCentred) return runsOn || isFull || (isBold(above) && isBold(line)) || em > 13;
   if (/\p{L}-$/u.test(above.text.slice(-3)) && runsOn) return true;
-  const isWide = above.x1 - above.x0 > (margin - above.x0) * 0.6;
-  if (!isFull && !(runsOn && isWide && indent < em * 2.5)) return false;
+  if (!isFull && !(runsOn && isWide(above, margin) && indent < em * 2.5)) return false;
   if (isCode(line) && indent > em && !paragraph.marker) return false;
   if (Math.abs(indent) < em * 0.6 || runsOn) return true;
   // The second line settles the paragraph's left edge: the first may be indented, or hang.
@@ -86,26 +85,25 @@ export function resumes(
   next: Column,
   afterFloat: boolean,
 ): boolean {
-  const above = paragraph.lines.at(-1) as Line;
-  if (paragraph.role !== 'text' || next.page > column.page + 1 || !haveOneSize(above, line, SAME_SIZE)) return false;
+  const above = lastOf(paragraph.lines);
+  if (paragraph.kind !== 'text' || next.page > column.page + 1 || !haveOneSize(above, line)) return false;
   if (isCode(line) || markerOf(line) || CAPTION.test(line.text) || isBold(line) !== isBold(above)) return false;
-  if (above.x1 - above.x0 < line.size * 10 || shareOfText(above, ({ font }) => font.math) > 0.5) return false;
-  const isUnfinished = !SENTENCE_END.test(above.text.slice(-2));
+  if (widthOf(above) < line.size * 10 || mathShare(above) > 0.5) return false;
+  const isUnfinished = !endsSentence(above);
   // Anything else is a label in a figure.
-  const isText =
-    line.x1 - line.x0 > (above.x1 - above.x0) * 0.6 || /[\p{L}\d)][.!?:。][)"”]?$/u.test(line.text.slice(-3));
+  const isText = widthOf(line) > widthOf(above) * 0.6 || /[\p{L}\d)][.!?:。][)"”]?$/u.test(line.text.slice(-3));
   if (!isText && (afterFloat || line.x0 > next.x0 + line.size * 3 || !/\p{L}{3}/u.test(line.text))) return false;
   if (afterFloat && !reachesMargin(above, line, margin)) return false;
-  if (isUnfinished && /^\p{Ll}/u.test(line.text)) return above.x1 - above.x0 > (margin - above.x0) * 0.6;
+  if (isUnfinished && startsSmall(line)) return isWide(above, margin);
   const indent = line.x0 - next.x0 - (paragraph.lines.length > 1 ? above.x0 - column.x0 : 0);
   const isLong = line.x1 > next.x1 - line.size * 6;
   return (
     isUnfinished &&
     !hasGap(above, WIDE_GAP) &&
-    paragraph.lines.length + Number(!afterFloat && above.x1 - above.x0 > line.size * 20) > 1 &&
+    paragraph.lines.length + Number(!afterFloat && widthOf(above) > line.size * 20) > 1 &&
     reachesMargin(above, line, margin) &&
     Math.abs(indent) < line.size * 0.6 &&
-    (isLong || (!afterFloat && SENTENCE_END.test(line.text.slice(-2))))
+    (isLong || (!afterFloat && endsSentence(line)))
   );
 }
 
@@ -117,10 +115,6 @@ function reachesMargin(line: Line, next: Line, margin: number): boolean {
   return line.x1 + width + line.size > margin;
 }
 
-function haveOneSize(a: Line, b: Line, tolerance: number): boolean {
-  return Math.abs(a.size - b.size) <= Math.max(a.size, b.size) * tolerance;
-}
-
 /** The right margins of passages that are narrower than their column, such as abstracts and quotations. */
 export function findMargins({ rows, x1 }: Column): Map<Line, number> {
   const margins = new Map<Line, number>();
@@ -128,11 +122,11 @@ export function findMargins({ rows, x1 }: Column): Map<Line, number> {
   for (const [index, line] of lines.entries()) {
     const near = lines
       .slice(Math.max(0, index - 3), index + 4)
-      .filter((other) => haveOneSize(line, other, SAME_SIZE) && Math.abs(other.y - line.y) < line.size * 5);
+      .filter((other) => haveOneSize(line, other) && isNear(other.y, line.y, line.size * 5));
     const end = Math.max(...near.map((other) => other.x1));
     const reaching = (slack: number) =>
-      near.filter((other) => other.x1 > end - slack && end - other.x0 > line.size * 15);
-    if (end < x1 && (reaching(0.3).length >= 2 || (reaching(line.size * 3).length >= 4 && end < x1 - line.size * 6))) {
+      count(near, (other) => other.x1 > end - slack && end - other.x0 > line.size * 15);
+    if (end < x1 && (reaching(0.3) >= 2 || (reaching(line.size * 3) >= 4 && end < x1 - line.size * 6))) {
       margins.set(line, end);
     }
   }
@@ -141,29 +135,19 @@ export function findMargins({ rows, x1 }: Column): Map<Line, number> {
 
 /** The usual distance between the baselines of a paragraph, for each type size. */
 export function measureLeading(columns: Column[]): (line: Line) => number {
-  const bySize = new Map<number, Tally<number>>();
-  const ratios = new Tally<number>();
-  for (const { rows } of columns) {
-    for (const [index, line] of rows.entries()) {
-      const above = rows[index - 1];
-      if (!isLine(line) || !isLine(above) || !haveOneSize(above, line, SAME_SIZE)) continue;
-      const step = Math.round((line.y - above.y) * 2) / 2;
-      const wraps = above.x1 - above.x0 > line.size * 12 && !SENTENCE_END.test(above.text.slice(-2));
-      if (
-        !wraps ||
-        step > line.size * 2.5 ||
-        step < line.size * 0.9 ||
-        !/^[\p{Ll}\p{Lo}]/u.test(line.text) ||
-        isCode(line)
-      )
-        continue;
-      const steps = bySize.get(Math.round(line.size)) ?? new Tally();
-      steps.add(step);
-      ratios.add(Math.round((step / line.size) * 20) / 20);
-      bySize.set(Math.round(line.size), steps);
-    }
-  }
-  const usual = new Map([...bySize].map(([size, steps]) => [size, steps.commonest()]));
-  const ratio = Math.min(1.6, Math.max(1.35, ratios.commonest() ?? 0));
+  const wraps = columns.flatMap(({ rows }) =>
+    pairsOf(rows).flatMap(([above, line]) => {
+      if (!isLine(line) || !isLine(above) || !haveOneSize(above, line) || isCode(line)) return [];
+      const [step, { size }] = [Math.round((line.y - above.y) * 2) / 2, line];
+      const runsOn = widthOf(above) > size * 12 && !endsSentence(above) && /^[\p{Ll}\p{Lo}]/u.test(line.text);
+      return runsOn && step >= size * 0.9 && step <= size * 2.5 ? { step, size } : [];
+    }),
+  );
+  const bySize = [...groupBy(wraps, ({ size }) => Math.round(size))];
+  const usual = new Map(bySize.map(([size, alike]) => [size, commonest(alike, ({ step }) => step)]));
+  const ratio = Math.min(
+    1.6,
+    Math.max(1.35, commonest(wraps, ({ step, size }) => Math.round((step / size) * 20) / 20) ?? 0),
+  );
   return ({ size }) => Math.max(usual.get(Math.round(size)) ?? size * ratio, size * 1.1);
 }

@@ -1,9 +1,10 @@
 // What a reader cannot see to be missing, in words.
 import { PagewellError } from '../failures/errors.js';
 import { howToSee } from '../images/reply.js';
+import { ascending, without } from './lists.js';
 import type { Recognition } from './ocr/recognise.js';
 import { unreadable } from './open.js';
-import { formatPages } from './page-ranges.js';
+import { formatPages, howToGoOn } from './page-ranges.js';
 import type { Block, Page } from './types.js';
 
 /** A bullet or an ornament without a character is no loss. */
@@ -21,49 +22,45 @@ export interface PagesRead {
   unread: number[];
 }
 
-function warn(numbers: number[], message: (where: string) => string): string[] {
-  return numbers.length > 0 ? [message(describe(numbers))] : [];
+const isEmpty = (page: Page) => page.layers.length === 0;
+
+function describe(numbers: number[]): string {
+  const ranges = formatPages(numbers).split(',');
+  const more = ranges.length > MAX_RANGES ? ' and more' : '';
+  return `${numbers.length > 1 ? 'pages' : 'page'} ${ranges.slice(0, MAX_RANGES).join(',')}${more}`;
+}
+
+/** Each message that has pages to name in place of its `@`, and after the last, the way to see them. */
+function warn(messages: [pages: number[], text: string][], howTo: string): string[] {
+  const warnings = messages.flatMap(([pages, text]) => (pages.length > 0 ? text.replace('@', describe(pages)) : []));
+  return warnings.map((warning, index) => (index === warnings.length - 1 ? `${warning} ${howTo}` : warning));
 }
 
 /** Warnings for whatever is missing from the pages. If that is everything, it throws. */
 export function reportLosses(reading: PagesRead, { late, problem }: Recognition, pageCount: number): string[] {
   const { pages, context, failures, unread } = reading;
+  const advice = problem ? ` ${problem}` : '';
   if (unread.length === 0) {
     if (pages.length === 0) throw unreadable([...failures.values()][0]);
-    if ([...pages, ...context].every(isEmpty)) throw late.length > 0 ? tooSlow() : noText(pages, pageCount, problem);
+    if ([...pages, ...context].every(isEmpty)) throw late.length > 0 ? tooSlow() : noText(pages, pageCount, advice);
   }
-  const isLate = new Set(late);
-  const numbersOf = (test: (page: Page) => boolean | undefined) =>
-    pages.filter((page) => !isLate.has(page.number) && test(page)).map((page) => page.number);
-  const rest = [...late, ...unread].sort((a, b) => a - b);
-  const advice = problem ? ` ${problem}` : '';
-  const filled = numbersOf((page) => page.isPicture && !isEmpty(page));
-  const faults = [
-    ...warn([...failures.keys()], (where) => `The PDF is damaged: ${where} could not be read.`),
-    ...warn(
-      numbersOf((page) => page.isCut),
-      (where) => `The PDF is damaged: the text of ${where} may be incomplete.`,
-    ),
-    ...warn(
-      numbersOf((page) => page.isRecognised),
-      (where) => `The text of ${where} was recognised by OCR, and may have errors and gaps.${advice}`,
-    ),
-    ...warn(
-      numbersOf(isEmpty),
-      (where) => `There is no text on ${where} (blank, scanned or pictures only).${filled.length > 0 ? '' : advice}`,
-    ),
-    ...warn(filled, (where) => `A picture fills ${where}, perhaps a scan. Any text within it was not read.${advice}`),
-    ...warn(
-      numbersOf((page) => page.unreadable >= MIN_UNREADABLE),
-      (where) =>
-        `Some text on ${where} is missing or shown as \ufffd, since its font does not say which characters it draws.`,
-    ),
+  const where = (test: (page: Page) => unknown) =>
+    without(
+      pages.filter(test).map(({ number }) => number),
+      late,
+    );
+  const rest = ascending([...late, ...unread]);
+  const filled = where((page) => page.isPicture && !isEmpty(page));
+  const garbled = where((page) => page.unreadable >= MIN_UNREADABLE);
+  const faults: Parameters<typeof warn>[0] = [
+    [[...failures.keys()], 'The PDF is damaged: @ could not be read.'],
+    [where((page) => page.isCut), 'The PDF is damaged: the text of @ may be incomplete.'],
+    [where((page) => page.isRecognised), `The text of @ was recognised by OCR, and may have errors and gaps.${advice}`],
+    [where(isEmpty), `There is no text on @ (blank, scanned or pictures only).${filled.length > 0 ? '' : advice}`],
+    [filled, `A picture fills @, perhaps a scan. Any text within it was not read.${advice}`],
+    [garbled, 'Some text on @ is missing or shown as \ufffd, since its font does not say which characters it draws.'],
   ];
-  if (faults.length > 0) faults.push(`${faults.pop()} ${SEE_PAGES}`);
-  return [
-    ...warn(rest, (where) => `Time ran out before ${where}. To go on, read again with pages: "${formatPages(rest)}".`),
-    ...faults,
-  ];
+  return [...warn([[rest, 'Time ran out before @.']], howToGoOn(rest)), ...warn(faults, SEE_PAGES)];
 }
 
 /** One warning for the pages with figures, one for formulas that lost their layout, and one way to see them. */
@@ -71,20 +68,15 @@ export function reportMarks(marked: [Block, name: string][], pages: Page[]): str
   // These have a warning of their own.
   const unread = new Set(pages.flatMap((page) => (page.isPicture || isEmpty(page) ? page.number : [])));
   const shown = marked.filter(([{ page }]) => !unread.has(page));
-  const pagesWith = (kind: Block['kind']) =>
-    [...new Set(shown.flatMap(([block]) => (block.kind === kind ? block.page : [])))].sort((a, b) => a - b);
-  const warnings = [
-    ...warn(
-      pagesWith('figure'),
-      (where) => `What the figures on ${where} show is missing. Each is marked where it stands.`,
-    ),
-    ...warn(
-      pagesWith('formula'),
-      (where) => `The marked formulas on ${where} lost their layout, such as fractions and limits.`,
-    ),
-  ];
-  if (shown[0]) warnings.push(`${warnings.pop()} ${howToSee(shown[0][1])}`);
-  return warnings;
+  const where = (kind: Block['kind']) =>
+    ascending(new Set(shown.flatMap(([block]) => (block.kind === kind ? block.page : []))));
+  return warn(
+    [
+      [where('figure'), 'What the figures on @ show is missing. Each is marked where it stands.'],
+      [where('formula'), 'The marked formulas on @ lost their layout, such as fractions and limits.'],
+    ],
+    howToSee(shown[0]?.[1] ?? ''),
+  );
 }
 
 /** PDF.js rebuilds what it can of a file whose end is missing, and counts only the pages that it finds. */
@@ -98,24 +90,13 @@ function tooSlow(): PagewellError {
   return new PagewellError('TIMEOUT', message);
 }
 
-function noText(pages: Page[], pageCount: number, problem: string | undefined): PagewellError {
+function noText(pages: Page[], pageCount: number, advice: string): PagewellError {
   if (pages.some((page) => page.isCut || page.unreadable > 0)) {
     return new PagewellError('PDF_UNREADABLE', `The PDF's text or fonts are broken. ${SEE_PAGES}`);
   }
   const where = pages.length < pageCount ? ` on ${describe(pages.map((page) => page.number))}` : '';
   const cause = pages.some((page) => page.isPicture)
-    ? `it is scanned or only pictures${problem ? '' : ', in which OCR found none'}`
+    ? `it is scanned or only pictures${advice ? '' : ', in which OCR found none'}`
     : 'it is blank or only drawings';
-  const advice = problem ? ` ${problem}` : '';
   return new PagewellError('PDF_UNREADABLE', `The PDF has no text${where}: ${cause}. ${SEE_PAGES}${advice}`);
-}
-
-function isEmpty(page: Page): boolean {
-  return page.layers.length === 0;
-}
-
-function describe(numbers: number[]): string {
-  const ranges = formatPages(numbers).split(',');
-  const more = ranges.length > MAX_RANGES ? ' and more' : '';
-  return `${numbers.length > 1 ? 'pages' : 'page'} ${ranges.slice(0, MAX_RANGES).join(',')}${more}`;
 }

@@ -1,6 +1,6 @@
 import { runsBackward } from './directions.js';
-import { extent, overlap } from './geometry.js';
-import type { Box, Fragment, Line } from './types.js';
+import { type Box, extent, overlap } from './geometry.js';
+import type { Fragment, Line } from './types.js';
 
 /** More dots on a page are the points of a chart. */
 const MAX_DRAWN_BULLETS = 200;
@@ -11,10 +11,10 @@ export const TICK_OR_BOX = /[✓-✘☐-☒□]/;
 const WEAK_MARKER = /^(?:[-–—*∗]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})\)|(?:\d{1,3}|[a-z]|[ivx]{1,4})\.)$/;
 export const CAPTION =
   /^(?:(?:fig(?:ure|ura|\.)?|tab(?:le|elle|leau|la|\.)|listing|algorithm|chart|diagram|exhibit|graph|abbildung|图|図|表) ?[A-Z]?[\dIVX][\d.-]*(?:[:.]| \P{Ll}|$)|(?:figure|table) ?:)/iu;
+export const isTableCaption = (text: string) => /^(?:tab|表)/i.test(text);
 
 /** The bullet or number with which a line starts. */
 export function markerOf({ words: [first, second] }: Line): string | undefined {
-  if (!first) return undefined;
   if (BULLET.test(first.text) && (second || first.text.length > 1)) return first.text.charAt(0);
   if (!second?.spaced) return undefined;
   // Word's second-level bullet is a letter o in Courier.
@@ -22,9 +22,7 @@ export function markerOf({ words: [first, second] }: Line): string | undefined {
   return WEAK_MARKER.test(first.text) ? first.text : undefined;
 }
 
-export function isBullet(marker: string | undefined): boolean {
-  return marker !== undefined && BULLET.test(marker);
-}
+export const isBullet = (marker = '') => BULLET.test(marker);
 
 /** Browsers draw bullets as shapes. This gives each one that stands before some text a character. */
 export function addDrawnBullets(fragments: Fragment[], dots: Box[]): void {
@@ -34,19 +32,10 @@ export function addDrawnBullets(fragments: Fragment[], dots: Box[]): void {
     const level = fragments.filter(({ y, size }) => middle < y && middle > y - size * 0.7);
     const gapTo = (text: Fragment) => (runsBackward([text]) ? dot.x0 - text.x1 : text.x0 - dot.x1);
     const fragment = level.find((text) => gapTo(text) > 0 && gapTo(text) < text.size * 1.3);
-    const first = fragment?.words[0];
-    if (!fragment || !first || level.some((text) => text !== fragment && overlap(text, dot) > -text.size)) continue;
-    const font = { name: '', bold: false, italic: false, monospace: false, math: false };
-    const bullet = {
-      ...first,
-      text: '•',
-      x0: dot.x0,
-      x1: dot.x1,
-      font,
-      href: undefined,
-      isStruck: false,
-      comments: undefined,
-    };
+    if (!fragment || level.some((text) => text !== fragment && overlap(text, dot) > -text.size)) continue;
+    const [first] = fragment.words;
+    const { y, size, color, tag, order } = first;
+    const bullet = { ...extent([dot]), y, size, color, tag, order, text: '•', font: { name: '' }, spaced: false };
     const isOnRight = dot.x0 > fragment.x0;
     fragment.words.splice(isOnRight ? Infinity : 0, 0, bullet);
     (isOnRight ? bullet : first).spaced = true;

@@ -1,5 +1,6 @@
 import type { PDFDocumentProxy } from 'unpdf/pdfjs';
 import type { Metadata } from '../document/types.js';
+import { oneLine } from './characters.js';
 import type { PdfJs } from './open.js';
 
 /** What programs fill in when the author did not. */
@@ -33,9 +34,5 @@ export async function readMetadata(
 
 function clean(value: unknown): string {
   const text = Array.isArray(value) ? value.join(', ') : value;
-  if (typeof text !== 'string') return '';
-  return text
-    .slice(0, 1000)
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .trim();
+  return typeof text === 'string' ? oneLine(text.slice(0, 1000)) : '';
 }

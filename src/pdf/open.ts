@@ -3,13 +3,18 @@ import { getResolvedPDFJS } from 'unpdf';
 import type { PDFDocumentProxy } from 'unpdf/pdfjs';
 import { PagewellError } from '../failures/errors.js';
 import { quote } from '../text/quote.js';
-import { installPolyfills } from './polyfills.js';
 
 export type PdfJs = Awaited<ReturnType<typeof getResolvedPDFJS>>;
 
-interface Message {
-  chunk?: { fnArray?: unknown[]; argsArray?: unknown[] };
+/** What a page draws: the code of each operator, which `ops` names, and its arguments. */
+export interface Operators {
+  ops: PdfJs['OPS'];
+  fnArray: number[];
+  argsArray: unknown[][];
 }
+
+type Message = { chunk?: Partial<Operators> };
+type Listener = (event: { data: Message }) => void;
 
 /**
  * Opens a PDF for the length of `use`. PDF.js gets no URL to fetch, evaluates nothing and prints nothing. It decodes no
@@ -66,9 +71,9 @@ export function unreadable(cause: unknown): PagewellError {
 
 /** A port to PDF.js's parser in this thread. PDF.js's own port deep-copies every glyph, which is slower than parsing. */
 function connectParser() {
-  const listeners = new Set<(event: { data: Message }) => void>();
+  const listeners = new Set<Listener>();
   const port = {
-    addEventListener: (_type: string, listener: (event: { data: Message }) => void) => listeners.add(listener),
+    addEventListener: (_type: string, listener: Listener) => listeners.add(listener),
     postMessage(data: Message) {
       const { chunk } = data;
       // The parser empties these two arrays once it has sent them.
@@ -80,9 +85,25 @@ function connectParser() {
       });
     },
   };
-  const { pdfjsWorker } = globalThis as unknown as {
-    pdfjsWorker: { WorkerMessageHandler: { initializeFromPort(port: unknown): void } };
-  };
-  pdfjsWorker.WorkerMessageHandler.initializeFromPort(port);
+  Reflect.get(globalThis, 'pdfjsWorker').WorkerMessageHandler.initializeFromPort(port);
   return port as never;
+}
+
+/** Adds what PDF.js needs for reading and Node 20 lacks. It hides most such errors, and a page comes out empty. */
+function installPolyfills(): void {
+  const define = (owner: object, name: string, value: unknown) =>
+    name in owner || Object.defineProperty(owner, name, { value, writable: true, configurable: true });
+  const prototype = Object.getPrototypeOf(Object.getPrototypeOf([].values()));
+  define(globalThis, 'Iterator', { prototype });
+  define(globalThis, 'FontFace', class {});
+  for (const name of ['find', 'some'] as const) {
+    define(prototype, name, function (this: Iterable<unknown>, test: () => boolean) {
+      return [...this][name](test);
+    });
+  }
+  define(ArrayBuffer.prototype, 'transferToFixedLength', function (this: ArrayBuffer, length = this.byteLength) {
+    const copy = new Uint8Array(length);
+    copy.set(new Uint8Array(this).subarray(0, length));
+    return copy.buffer;
+  });
 }

@@ -1,13 +1,14 @@
 import { PagewellError } from '../failures/errors.js';
+import { counted } from '../text/counted.js';
 import { quote } from '../text/quote.js';
+import { lastOf, runsOf } from './lists.js';
 
 /** The pages that a `pages` value names, in ascending order and each once. */
 export function parsePages(value: string | undefined, pageCount: number, whole = 'PDF'): number[] {
   const refuse = (cause: string) =>
     new PagewellError(
       'INVALID_ARGUMENT',
-      `\`pages\` ${quote(value ?? '')} ${cause}. The ${whole} has ${pageCount} ${pageCount === 1 ? 'page' : 'pages'}: ` +
-        'count from 1, as in "3", "3-7", "1,4-5" or "10-".',
+      `\`pages\` ${quote(value ?? '')} ${cause}. The ${whole} has ${counted(pageCount, 'page')}: count from 1, as in "3", "3-7", "1,4-5" or "10-".`,
     );
   const parts = (value?.trim() || '1-')
     .normalize('NFKC')
@@ -35,10 +36,8 @@ export function parsePages(value: string | undefined, pageCount: number, whole =
 
 /** Ascending page numbers as a `pages` value. */
 export function formatPages(pages: number[]): string {
-  return pages
-    .map((page, index) => {
-      if (pages[index - 1] !== page - 1) return index === 0 ? `${page}` : `,${page}`;
-      return pages[index + 1] === page + 1 ? '' : `-${page}`;
-    })
-    .join('');
+  const runs = runsOf(pages, (page, before) => page === before + 1);
+  return runs.map((run) => (run.length > 1 ? `${run[0]}-${lastOf(run)}` : run[0])).join();
 }
+
+export const howToGoOn = (pages: number[]) => `To go on, read again with pages: "${formatPages(pages)}".`;

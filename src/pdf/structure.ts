@@ -1,3 +1,4 @@
+import { oneLine } from './characters.js';
 import type { Tag, TaggedCell } from './types.js';
 
 /** A node of the tree that PDF.js gives for one page. Its roles are the standard ones. */
@@ -41,11 +42,7 @@ export function readTags(root: StructureNode | null): Map<number, Tag> {
 }
 
 function describe({ alt = '' }: StructureNode): string | undefined {
-  const text = alt
-    .slice(0, MAX_ALT_CHARS)
-    .replace(/\p{Cf}/gu, '')
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .trim();
+  const text = oneLine(alt.slice(0, MAX_ALT_CHARS).replace(/\p{Cf}/gu, ''));
   if (JUNK_ALT.test(text)) return undefined;
   return alt.length > MAX_ALT_CHARS ? `${text}…` : text;
 }

@@ -1,6 +1,8 @@
 // Which lines of a table start a row, and which only go on with the cells above them.
+import { widthOf } from './geometry.js';
 import { isBold } from './lines.js';
-import type { Cells, Line, Word } from './types.js';
+import { ascending, count, lastOf } from './lists.js';
+import type { Cells, Line } from './types.js';
 
 type Row = Line[][];
 
@@ -10,22 +12,23 @@ const HALF_STEP = 0.85;
 const MAX_WRAP_STEP = 1.6;
 
 /** A number, an amount or a date: something that does not wrap. */
-export function isValue({ text }: Line): boolean {
-  return text.length < 24 && /\d/.test(text) && !/\p{L}{3}/u.test(text);
-}
+export const isValue = ({ text }: Line) => text.length < 24 && /\d/.test(text) && !/\p{L}{3}/u.test(text);
+
+export const isFilled = (cell: Line[]) => cell.length > 0;
 
 /** Joins the lines of wrapped cells. Each of `lines` has what stands on one baseline, by column. */
 export function joinWrappedRows(lines: Row[]): Cells {
   const leads = lines.map((line) => line.flat()[0] as Line);
   const steps = leads.map(({ y }, index) => y - (leads[index - 1]?.y ?? -Infinity));
   // The head is often set off from the rows, so its step says nothing about theirs.
-  const rowStep = steps.slice(2).sort((a, b) => a - b)[Math.floor((steps.length - 2) * 0.8)] ?? 0;
+  const rowStep = ascending(steps.slice(2))[Math.floor((steps.length - 2) * 0.8)] ?? 0;
   const widths = (lines[0] ?? []).map((_, column) =>
-    lines.reduce((most, line) => Math.max(most, ...(line[column] ?? []).map(({ x0, x1 }) => x1 - x0)), 0),
+    lines.reduce((most, line) => Math.max(most, ...(line[column] ?? []).map(widthOf)), 0),
   );
 
   const goesOn = (row: Row, index: number) => {
-    const [step, { size }] = [steps[index] as number, leads[index] as Line];
+    const [step, lead] = [steps[index] as number, leads[index] as Line];
+    const { size } = lead;
     const pieces = (lines[index] as Row).flatMap(([piece], column) =>
       piece ? [{ piece, column, above: row[column]?.at(-1) }] : [],
     );
@@ -38,14 +41,14 @@ export function joinWrappedRows(lines: Row[]): Cells {
     if (step < size * 1.35 && step < rowStep * 0.8 && (isPartial || isWords)) return true;
     if (!isWords) return false;
 
-    const wrapped = pieces.filter(({ piece, above, column }) => above && wraps(above, piece, widths[column] as number));
-    const runsOn = ({ piece }: (typeof pieces)[number]) => /^[\p{Ll}(]/u.test(piece.text);
-    const [first] = pieces as [(typeof pieces)[number]];
-    if (first.column > 0)
-      return pieces.length === 1 || runsOn(first) || (wrapped.length === pieces.length && index === 1);
-    const isShorter = pieces.length < row.filter((cell) => cell.length > 0).length;
-    const isProse = pieces.every((cell) => runsOn(cell) && (cell.above?.words.length ?? 0) > 2);
-    return wrapped.length === pieces.length && (isShorter || isProse || (index === 1 && isBold(first.piece)));
+    const areWrapped = pieces.every(
+      ({ piece, above, column }) => above && wraps(above, piece, widths[column] as number),
+    );
+    const runsOn = ({ text }: Line) => /^[\p{Ll}(]/u.test(text);
+    if (pieces[0]?.column) return pieces.length === 1 || runsOn(lead) || (areWrapped && index === 1);
+    const isShorter = pieces.length < count(row, isFilled);
+    const isProse = pieces.every(({ piece, above }) => runsOn(piece) && above && above.words.length > 2);
+    return areWrapped && (isShorter || isProse || (index === 1 && isBold(lead)));
   };
 
   const rows: Cells = [];
@@ -59,9 +62,9 @@ export function joinWrappedRows(lines: Row[]): Cells {
 
 /** Whether a line is the rest of the one above, in the same type, which had no room for its first word. */
 function wraps(above: Line, line: Line, width: number): boolean {
-  const first = line.words[0] as Word;
-  if (above.words.at(-1)?.font !== first.font) return false;
-  const isFull = above.x1 - above.x0 + first.x1 - first.x0 + line.size * 0.3 > width;
+  const [first] = line.words;
+  if (lastOf(above.words).font !== first.font) return false;
+  const isFull = widthOf(above) + widthOf(first) + line.size * 0.3 > width;
   const isPhrase = above.text.includes(' ') || /[-/,]$/.test(above.text) || isBold(above);
   return isPhrase && !first.font.monospace && (isFull || /^\p{Ll}+ /u.test(line.text));
 }

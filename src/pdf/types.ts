@@ -1,12 +1,13 @@
-// Lengths are in points. x grows along the text and y down the page, however the page or its text is rotated.
 import type { Comment } from '../office/notes.js';
+import type { Box, Matrix, Placed } from './geometry.js';
+import type { Some } from './lists.js';
 
 export interface Font {
   name: string;
-  bold: boolean;
-  italic: boolean;
-  monospace: boolean;
-  math: boolean;
+  bold?: boolean;
+  italic?: boolean;
+  monospace?: boolean;
+  math?: boolean;
 }
 
 /** A block of a tagged PDF's structure tree. All its words share one object. */
@@ -27,21 +28,13 @@ export interface TaggedCell {
   columnSpan: number;
 }
 
-/** Where some text stands: `y` is its baseline and `size` its type size. */
-export interface Placed {
-  x0: number;
-  x1: number;
-  y: number;
-  size: number;
-}
-
 /** Glyphs that touch, and share a font, a baseline and a link. */
 export interface Word extends Placed {
   text: string;
   font: Font;
-  color: string;
-  href: string | undefined;
-  tag: Tag | undefined;
+  color?: string;
+  href?: string;
+  tag?: Tag;
   isStruck?: boolean;
   /** Whether its line has been put in the order of reading. */
   isLogical?: boolean;
@@ -55,21 +48,14 @@ export interface Word extends Placed {
 
 /** Words drawn one after another on a line, with no gap as wide as a gutter. */
 export interface Fragment extends Placed {
-  words: Word[];
+  words: Some<Word>;
   /** Its place in the order of drawing. */
   order: number;
 }
 
 export interface Line extends Placed {
-  words: Word[];
+  words: Some<Word>;
   text: string;
-}
-
-export interface Box {
-  x0: number;
-  x1: number;
-  top: number;
-  bottom: number;
 }
 
 /** The lines in a cell, for each cell in each row. */
@@ -79,6 +65,13 @@ export type Cells = Line[][][];
 export interface Grid extends Placed {
   cells: Cells;
   order: number;
+}
+
+export type PageItem = Fragment | Grid;
+
+/** A picture or drawing. */
+export interface Picture extends Box {
+  alt?: string;
 }
 
 export interface Shapes {
@@ -91,8 +84,8 @@ export interface Shapes {
   /** Filled areas, which may be a table's stripes or a chart's bars. */
   shades: (Box & { isWhite: boolean })[];
   /** Shapes that are neither rules nor boxes: the stuff of drawings and of outlined letters. */
-  curves: (Box & { alt?: string })[];
-  images: (Box & { alt?: string })[];
+  curves: Picture[];
+  images: Picture[];
 }
 
 /** The text of a page that runs in one direction. */
@@ -101,11 +94,6 @@ export interface Layer extends Pick<Shapes, 'rules' | 'dots' | 'shades'> {
   bounds: Box;
   /** How far the text is turned, clockwise. */
   degrees: number;
-}
-
-/** A picture or drawing. */
-export interface Picture extends Box {
-  alt?: string;
 }
 
 export interface Page {
@@ -124,17 +112,34 @@ export interface Page {
   /** Whether its text comes from our own OCR. */
   isRecognised?: boolean;
   /** From the file's coordinates to the upright page. */
-  view: readonly [number, number, number, number, number, number];
+  view: Matrix;
 }
 
-export interface Paragraph {
-  kind: 'paragraph';
+/** Lines, tables and formulas, from top to bottom. */
+export interface Column {
   page: number;
-  lines: Line[];
+  /** Those of the page. */
+  bounds: Box;
+  rows: Row[];
+  x0: number;
+  x1: number;
+  /** Footnotes, sideways text and running headers interrupt no paragraph. */
+  aside: boolean;
+  /** Its lines that belong to a table of contents or an index. */
+  entries: Set<Line>;
+  /** Whether it starts one of the boxes that a slide sets side by side. */
+  opensPanel?: boolean;
+}
+
+export type Row = Line | Table | Formula;
+
+/** An `entry` belongs to a table of contents or an index. An `aside` stands outside the flow, like a footnote. */
+export interface Paragraph {
+  kind: 'text' | 'entry' | 'aside' | 'code';
+  page: number;
+  lines: Some<Line>;
   /** The left edge of the column in which it starts. */
   margin: number;
-  /** An `entry` belongs to a table of contents or an index. An `aside` stands outside the flow, like a footnote. */
-  role: 'text' | 'entry' | 'aside';
   /** A list item's bullet or number, which is also its first word. */
   marker?: string;
   /** Set if it is a heading. */
@@ -142,13 +147,6 @@ export interface Paragraph {
   /** Whether it starts where running headers and footers stand. */
   isMarginal: boolean;
   opensPanel?: boolean;
-}
-
-export interface Code {
-  kind: 'code';
-  page: number;
-  lines: Line[];
-  margin: number;
 }
 
 export interface Table {
@@ -173,7 +171,4 @@ export interface Figure extends Picture {
   caption: Line[];
 }
 
-export type Block = Paragraph | Code | Table | Formula | Figure;
-
-/** What a column is made of. */
-export type Row = Line | Table | Formula;
+export type Block = Paragraph | Table | Formula | Figure;

@@ -1,4 +1,4 @@
-import type { Box } from '../types.js';
+import type { Box } from '../geometry.js';
 import type { Painter } from './pdfium.js';
 import type { Region } from './regions.js';
 

@@ -1,10 +1,9 @@
 // Draws pages with PDFium, Chrome's renderer, as WebAssembly.
 import { init, type WrappedPdfiumModule } from '@embedpdf/pdfium';
 import { PagewellError } from '../../failures/errors.js';
-import type { Pixels } from '../../images/pixels.js';
 import { readWasm } from '../../images/wasm.js';
+import { type Box, heightOf, widthOf } from '../geometry.js';
 import { unreadable } from '../open.js';
-import type { Box } from '../types.js';
 import { lendSystemFonts } from './system-fonts.js';
 
 /** From PDFium's headers. */
@@ -29,14 +28,10 @@ export interface View {
   withoutText?: boolean;
 }
 
-export interface Painter {
-  pageCount: number;
-  /** `lacksLetters` says that some may be blank for want of a font. */
-  draw(page: number, view: View): Pixels & { scale: number; lacksLetters: boolean };
-}
+export type Painter = Awaited<ReturnType<typeof openPainter>>;
 
 /** Each PDF gets an instance of its own, which nothing has to close: its memory goes with it. */
-export async function openPdfium(bytes: Uint8Array): Promise<{ api: WrappedPdfiumModule; pdf: number }> {
+export async function openPdfium(bytes: Uint8Array) {
   const api = await init({ wasmBinary: readWasm('pdfium').buffer, print() {}, printErr() {} });
   const { pdfium } = api;
   api.PDFiumExt_Init();
@@ -50,7 +45,7 @@ export async function openPdfium(bytes: Uint8Array): Promise<{ api: WrappedPdfiu
   return { api, pdf };
 }
 
-export async function openPainter(bytes: Uint8Array): Promise<Painter> {
+export async function openPainter(bytes: Uint8Array) {
   const { api, pdf } = await openPdfium(bytes);
   const { pdfium } = api;
   const lacksFont = lendSystemFonts(api);
@@ -62,9 +57,10 @@ export async function openPainter(bytes: Uint8Array): Promise<Painter> {
     const page = api.FPDF_LoadPage(pdf, number - 1);
     if (!page) throw unreadable(`Page ${number} cannot be parsed`);
     api.FORM_OnAfterLoadPage(page, form);
-    for (const { object, type } of objectsOn(api, page)) {
-      if (type === TEXT_OBJECT && withoutText) api.FPDFPageObj_SetIsActive(object, false);
-      if (type !== IMAGE_OBJECT || !api.FPDFImageObj_GetImagePixelSize(object, size, size + 4)) continue;
+    const { texts, images } = objectsOn(api, page);
+    if (withoutText) for (const text of texts) api.FPDFPageObj_SetIsActive(text, false);
+    for (const image of images) {
+      if (!api.FPDFImageObj_GetImagePixelSize(image, size, size + 4)) continue;
       const [across, down] = [pdfium.getValue(size, 'i32'), pdfium.getValue(size + 4, 'i32')];
       if (across * down <= MAX_IMAGE_PIXELS) continue;
       const message = `Page ${number} holds an image of ${across} × ${down} pixels, above the limit of ${MAX_IMAGE_PIXELS}. Leave that page out.`;
@@ -72,10 +68,10 @@ export async function openPainter(bytes: Uint8Array): Promise<Painter> {
     }
     const sides = [api.FPDF_GetPageWidthF(page), api.FPDF_GetPageHeightF(page)];
     const [across = 0, down = 0] = degrees % 180 ? sides.reverse() : sides;
-    const scale = scaleFor(across * (crop.x1 - crop.x0), down * (crop.bottom - crop.top));
+    const scale = scaleFor(across * widthOf(crop), down * heightOf(crop));
     const toPixels = (points: number) => Math.round(points * scale);
-    const width = Math.max(1, toPixels(across * (crop.x1 - crop.x0)));
-    const height = Math.max(1, toPixels(down * (crop.bottom - crop.top)));
+    const width = Math.max(1, toPixels(across * widthOf(crop)));
+    const height = Math.max(1, toPixels(down * heightOf(crop)));
     const place = [-toPixels(across * crop.x0), -toPixels(down * crop.top), toPixels(across), toPixels(down)] as const;
 
     const bitmap = api.FPDFBitmap_Create(width, height, 1);
@@ -85,7 +81,7 @@ export async function openPainter(bytes: Uint8Array): Promise<Painter> {
     const start = api.FPDFBitmap_GetBuffer(bitmap);
     const rgba = pdfium.HEAPU8.slice(start, start + width * height * 4);
     api.FPDFBitmap_Destroy(bitmap);
-    const lacksLetters = usesUnembedded(api, page, lacksFont() ? BEYOND_STAND_INS : BEYOND_SYSTEM_FONTS);
+    const lacksLetters = usesMissingFont(api, page, lacksFont() ? BEYOND_STAND_INS : BEYOND_SYSTEM_FONTS);
     api.FORM_OnBeforeClosePage(page, form);
     api.FPDF_ClosePage(page);
     return { width, height, rgba, scale, lacksLetters };
@@ -94,7 +90,8 @@ export async function openPainter(bytes: Uint8Array): Promise<Painter> {
   return { pageCount: api.FPDF_GetPageCount(pdf), draw };
 }
 
-function usesUnembedded(api: WrappedPdfiumModule, page: number, letters: RegExp): boolean {
+/** Whether a font that is not embedded must draw one of `letters`, or signs that no stand-in has. */
+function usesMissingFont(api: WrappedPdfiumModule, page: number, letters: RegExp): boolean {
   const text = api.FPDFText_LoadPage(page);
   let found = false;
   for (let index = api.FPDFText_CountChars(text) - 1; index >= 0 && !found; index--) {
@@ -105,13 +102,14 @@ function usesUnembedded(api: WrappedPdfiumModule, page: number, letters: RegExp)
   return found;
 }
 
-/** Those of a page, and of the forms on it. */
-function objectsOn(api: WrappedPdfiumModule, page: number): { object: number; type: number }[] {
-  const listed = (length: number, objectAt: (index: number) => number): ReturnType<typeof objectsOn> =>
+/** Those of a page, and of the forms on it, in the order of drawing. */
+export function objectsOn(api: WrappedPdfiumModule, page: number) {
+  const listed = (length: number, objectAt: (index: number) => number): number[] =>
     Array.from({ length }, (_, index) => objectAt(index)).flatMap((object) => {
-      const type = api.FPDFPageObj_GetType(object);
-      if (type !== FORM_OBJECT) return { object, type };
+      if (api.FPDFPageObj_GetType(object) !== FORM_OBJECT) return object;
       return listed(api.FPDFFormObj_CountObjects(object), (index) => api.FPDFFormObj_GetObject(object, index));
     });
-  return listed(api.FPDFPage_CountObjects(page), (index) => api.FPDFPage_GetObject(page, index));
+  const all = listed(api.FPDFPage_CountObjects(page), (index) => api.FPDFPage_GetObject(page, index));
+  const ofType = (type: number) => all.filter((object) => api.FPDFPageObj_GetType(object) === type);
+  return { texts: ofType(TEXT_OBJECT), images: ofType(IMAGE_OBJECT) };
 }

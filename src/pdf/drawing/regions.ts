@@ -1,11 +1,22 @@
 // From a name or a caption's label to the part of a page that it means.
-import { boxOf, gapBetween, intersection, overlap, turnBox, union } from '../geometry.js';
-import { linesOf } from '../lines.js';
-import { CAPTION } from '../markers.js';
+import { nameBlocks, nameOf, nameOfPicture } from '../figures.js';
+import {
+  type Box,
+  boxOf,
+  gapBetween,
+  heightOf,
+  intersection,
+  overlap,
+  transformBox,
+  turnBox,
+  union,
+  widthOf,
+} from '../geometry.js';
+import { linesOf, wordsOf } from '../lines.js';
+import { sum } from '../lists.js';
+import { CAPTION, isTableCaption } from '../markers.js';
 import { SENTENCE_CHARS } from '../pictures.js';
-import type { Block, Box, Line, Page } from '../types.js';
-import { nameBlocks, nameOf, rankOf } from './names.js';
-import type { View } from './pdfium.js';
+import type { Block, Line, Page } from '../types.js';
 
 // In points.
 const CAPTION_REACH = 70;
@@ -14,8 +25,9 @@ const UNUSUAL_SIDE = 15;
 /** A lower picture or table is a piece of a formula or a legend. */
 const MIN_OBSTACLE_HEIGHT = 40;
 
-export interface Region extends Pick<View, 'degrees'> {
+export interface Region {
   page: number;
+  degrees?: number;
   place: string;
   /** In shares of the page: what layout knows of the thing, and how far it may reach. Absent for a whole page. */
   known?: { core: Box; room: Box };
@@ -35,31 +47,23 @@ function labelOf(text: string): string | undefined {
 
 const captionOf = (block: Block): Line[] => {
   const lines = block.kind === 'figure' ? block.caption : linesOf(block);
-  const isEntry = block.kind === 'paragraph' && block.role === 'entry';
-  return !isEntry && CAPTION.test(lines[0]?.text ?? '') ? lines : [];
+  return block.kind !== 'entry' && CAPTION.test(lines[0]?.text ?? '') ? lines : [];
 };
 
 /** Measures things on one page, as its first layer places them. */
-function createRuler(page: Page, allBlocks: Block[]) {
-  const { layers, number } = page;
-  const turns = new Map(
+function createRuler({ layers, number }: Page, blocks: Block[]) {
+  const boxes = new Map(
     layers.flatMap(({ fragments, degrees }) =>
-      fragments.flatMap(({ words }) => words.map((word) => [word, (layers[0]?.degrees ?? 0) - degrees])),
+      wordsOf(fragments).map((word) => [word, turnBox(boxOf(word), (layers[0]?.degrees ?? 0) - degrees)]),
     ),
   );
   /** A table or paragraph may go on to other pages, whose words do not count. */
-  const boxesOf = (lines: Line[]) =>
-    lines.flatMap(({ words }) =>
-      words.flatMap((word) => (turns.has(word) ? turnBox(boxOf(word), turns.get(word) ?? 0) : [])),
-    );
-  const around = (boxes: Box[]) => (boxes.length > 0 ? boxes.reduce(union) : undefined);
-  return {
-    blocks: allBlocks.filter(
-      (block) => block.page === number || linesOf(block).some((line) => boxesOf([line]).length > 0),
-    ),
-    ofLines: (lines: Line[]) => around(boxesOf(lines)),
-    ofBlock: (block: Block) => around([...(block.kind === 'figure' ? [block] : []), ...boxesOf(linesOf(block))]),
-  };
+  function ofLines(lines: Line[], ...others: Box[]): Box | undefined {
+    const all = [...others, ...wordsOf(lines).flatMap((word) => boxes.get(word) ?? [])];
+    return all[0] && all.reduce(union);
+  }
+  const ofBlock = (block: Block) => (block.kind === 'figure' ? ofLines(block.lines, block) : ofLines(linesOf(block)));
+  return { ofLines, ofBlock, blocks: blocks.filter((block) => block.page === number || ofLines(linesOf(block))) };
 }
 
 type Ruler = ReturnType<typeof createRuler>;
@@ -74,7 +78,7 @@ function roomAround(box: Box, bounds: Box, { blocks, ofLines, ofBlock }: Ruler):
   const obstacles = blocks.flatMap((block) => {
     if (block.kind === 'figure' || block.kind === 'table') {
       const other = ofBlock(block);
-      return other && other.bottom - other.top > MIN_OBSTACLE_HEIGHT ? other : [];
+      return other && heightOf(other) > MIN_OBSTACLE_HEIGHT ? other : [];
     }
     const isApart = block.kind === 'formula' || captionOf(block).length > 0 || isProse(block.lines);
     return isApart ? block.lines.flatMap((line) => ofLines([line]) ?? []) : [];
@@ -92,27 +96,9 @@ function roomAround(box: Box, bounds: Box, { blocks, ofLines, ofBlock }: Ruler):
   return room;
 }
 
-/** Turned so that the page's text is upright. Without a box, the whole page. */
-function regionOf(box: Box | undefined, page: Page, ruler: Ruler, name: string): Region {
-  const [layer] = page.layers;
-  if (!box || !layer || layer.degrees % 90)
-    return { page: page.number, place: `page ${page.number}, which has ${name}` };
-  const { bounds, degrees } = layer;
-  const across = (x: number) => (x - bounds.x0) / (bounds.x1 - bounds.x0);
-  const down = (y: number) => (y - bounds.top) / (bounds.bottom - bounds.top);
-  const inShares = ({ x0, x1, top, bottom }: Box) => ({
-    x0: across(x0),
-    x1: across(x1),
-    top: down(top),
-    bottom: down(bottom),
-  });
-  const known = { core: inShares(intersection(box, bounds)), room: inShares(roomAround(box, bounds, ruler)) };
-  return { page: page.number, place: `${name} on page ${page.number}`, known, degrees: (360 - degrees) % 360 };
-}
-
 /** A caption, with what stands on its side and is nearer to it than to any other caption. */
 function boxOfCaptioned(captioned: Block, { blocks, ofLines, ofBlock }: Ruler): Box | undefined {
-  const isTable = (block: Block) => /^(?:tab|表)/i.test(captionOf(block)[0]?.text ?? '');
+  const isTable = (block: Block) => isTableCaption(captionOf(block)[0]?.text ?? '');
   const caption = ofLines(captionOf(captioned));
   if (!caption) return undefined;
   const captions = blocks.flatMap(
@@ -127,7 +113,7 @@ function boxOfCaptioned(captioned: Block, { blocks, ofLines, ofBlock }: Ruler): 
     Math.min(CAPTION_REACH, ...boxes.map((box) => gapTo(box, from, isAbove)));
   // A caption may stand midway between two tables, but all on a page are on the same side of theirs.
   const misfit = (isAbove: boolean) =>
-    captions.reduce((sum, each) => sum + reach(each, isAbove), isAbove === isTable(captioned) ? UNUSUAL_SIDE : 0);
+    sum(captions, (each) => reach(each, isAbove)) + (isAbove === isTable(captioned) ? UNUSUAL_SIDE : 0);
   const side = [true, false]
     .sort((a, b) => misfit(a) - misfit(b))
     .find((isAbove) => reach(caption, isAbove) < CAPTION_REACH);
@@ -143,23 +129,31 @@ function boxOfCaptioned(captioned: Block, { blocks, ofLines, ofBlock }: Ruler): 
 
 /** Every place that `section` names: several if captions share a label. */
 export function findRegions(section: string, blocks: Block[], pages: Page[]): Region[] {
-  function locate(number: number, name: string, measure: (ruler: Ruler) => Box | undefined): Region {
-    const page = pages.find((other) => other.number === number) as Page;
-    const ruler = createRuler(page, blocks);
-    const box = measure(ruler);
-    const region = regionOf(box, page, ruler, name);
-    const next = pages.find((other) => other.number === number + 1);
-    const isShown = (block: Block) => box && block.kind === 'table' && gapBetween(box, ruler.ofBlock(block) ?? box) < 0;
-    const goesOn = next && createRuler(next, ruler.blocks.filter(isShown)).blocks.length > 0;
-    return goesOn ? { ...region, place: `${region.place}, continued on page ${number + 1}` } : region;
+  const pageAt = (number: number) => pages.find((page) => page.number === number);
+  /** Turned so that the page's text is upright. Without a box, the whole page. */
+  function locate(page: number, name: string, measure: (ruler: Ruler) => Box | undefined): Region {
+    const [own, next] = [pageAt(page) as Page, pageAt(page + 1)];
+    const ruler = createRuler(own, blocks);
+    const [box, layer] = [measure(ruler), own.layers[0]];
+    if (!box || !layer || layer.degrees % 90) return { page, place: `page ${page}, which has ${name}` };
+    const tables = ruler.blocks.filter(
+      (block) => block.kind === 'table' && gapBetween(box, ruler.ofBlock(block) ?? box) < 0,
+    );
+    const rest = next && createRuler(next, tables).blocks.length > 0 ? `, continued on page ${page + 1}` : '';
+    const { bounds, degrees } = layer;
+    const [across, down] = [1 / widthOf(bounds), 1 / heightOf(bounds)];
+    const inShares = ({ x0, x1, top, bottom }: Box) =>
+      transformBox([across, 0, 0, down, -bounds.x0 * across, -bounds.top * down], [x0, top, x1, bottom]);
+    const known = { core: inShares(intersection(box, bounds)), room: inShares(roomAround(box, bounds, ruler)) };
+    return { page, place: `${name} on page ${page}${rest}`, known, degrees: (360 - degrees) % 360 };
   }
   const named = parseName(section);
   if (named) {
     const block = [...nameBlocks(blocks, pages)].find(([, name]) => name === named.name)?.[0];
     if (block) return [locate(named.page, named.name, ({ ofBlock }) => ofBlock(block))];
     // Among these few pages it may pass for a logo.
-    const page = pages.find(({ number }) => number === named.page);
-    const picture = page?.pictures.find((box) => nameOf('figure', page.number, rankOf(box, page)) === named.name);
+    const page = pageAt(named.page);
+    const picture = page?.pictures.find((box) => nameOfPicture(box, page) === named.name);
     return picture ? [locate(named.page, named.name, () => picture)] : [];
   }
 

@@ -5,16 +5,14 @@ import { encode } from '../../images/pixels.js';
 import { documentOf, gather, MAX_SIDE, PICTURES_PER_REPLY } from '../../images/reply.js';
 import { quote } from '../../text/quote.js';
 import { unreadable } from '../open.js';
-import { formatPages, parsePages } from '../page-ranges.js';
-import type { Block, Page } from '../types.js';
+import { formatPages, howToGoOn, parsePages } from '../page-ranges.js';
+import type { Reading } from '../tree.js';
 import { cropOf } from './crop.js';
 import { openPainter, type Painter } from './pdfium.js';
 import { findRegions, parseName, type Region } from './regions.js';
 
 /** Pixels to the point. At this the smallest subscript is plain, and more would only cost tokens. */
 const MAX_SCALE = 3.5;
-
-type Reading = { blocks: Block[]; pages: Page[]; unread: number[] };
 
 function show(painter: Painter, regions: Region[]): Document {
   const scaleFor = (width: number, height: number) => Math.min(MAX_SCALE, MAX_SIDE / Math.max(width, height));
@@ -24,7 +22,7 @@ function show(painter: Painter, regions: Region[]): Document {
   }));
   const pictures = drawn.map((pixels) => encode(pixels, pixels.place));
   const rest = [...new Set(regions.slice(PICTURES_PER_REPLY).map(({ page }) => page))];
-  const notes = rest.length > 0 ? [`To go on, read again with pages: "${formatPages(rest)}".`] : [];
+  const notes = rest.length > 0 ? [howToGoOn(rest)] : [];
   const blank = 'Some letters may be blank, since neither the PDF nor this machine has their font. Read the text too.';
   return documentOf(pictures, 'pdf', notes, drawn.some(({ lacksLetters }) => lacksLetters) ? [blank] : []);
 }

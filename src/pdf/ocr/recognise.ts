@@ -7,7 +7,10 @@ import { createScheduler } from '../../scheduling/scheduler.js';
 import { quote } from '../../text/quote.js';
 import { openPainter, type Painter } from '../drawing/pdfium.js';
 import { boxOf, gapBetween } from '../geometry.js';
-import { findPictures, isBackground, lengthOf } from '../pictures.js';
+import { lengthOf } from '../lines.js';
+import { sum } from '../lists.js';
+import { findPictures, isBackground } from '../pictures.js';
+import { noShapes } from '../shapes.js';
 import type { Fragment, Page } from '../types.js';
 import { parseScan, type Scan, toLayer } from './hocr.js';
 import { openTesseract, type Tesseract } from './tesseract.js';
@@ -23,9 +26,6 @@ const MIN_LEGIBLE = 0.6;
 const MIN_CHARACTERS = 12;
 /** So many are text, though it cannot be read. */
 const MIN_ILLEGIBLE = 200;
-
-/** `turn` is by how many degrees the page was turned clockwise to be read. */
-type TurnedScan = Scan & { turn?: number };
 
 export interface Recognition {
   /** The pages for which there was no time. */
@@ -44,35 +44,26 @@ export async function recognise(
   const waiting = new Set(pages);
   const sizes: number[] = [];
   let problem: string | undefined;
-  const note = (error: unknown) => {
-    if (error instanceof PagewellError) problem ??= error.message;
-    else problem ??= `A page could not be drawn: ${quote(String(error))}.`;
-  };
+  /** The pages of a step that fails are not late, unless time is what it lacked. */
+  function giveUp(lost: Page[], error: unknown): void {
+    if (signal.aborted) return;
+    problem ??= error instanceof PagewellError ? error.message : `A page could not be drawn: ${quote(String(error))}.`;
+    for (const page of lost) waiting.delete(page);
+  }
   try {
     const tesseract = await openTesseract(options, signal);
     const painter = await openPainter(bytes);
     const scheduler = createScheduler({ places: Math.min(MAX_AT_ONCE, availableParallelism()) });
     const read = async (page: Page) => {
-      try {
-        const scan = await scheduler.run({ group: '', signal }, () =>
-          scanPage(painter, page.number, tesseract, signal),
-        );
-        adopt(page, scan, sizes);
-        if (scan.legible < MIN_LEGIBLE && scan.illegible > MIN_ILLEGIBLE) {
-          problem ??= `Much was illegible. If it is not in ${options.languages.join(' or ')}, the user can set PAGEWELL_OCR_LANGUAGES.`;
-        }
-      } catch (error) {
-        if (signal.aborted) return;
-        note(error);
-      }
+      const scan = await scheduler.run({ group: '', signal }, () => scanPage(painter, page, tesseract, signal));
+      adopt(page, scan, sizes);
       waiting.delete(page);
+      if (scan.legible < MIN_LEGIBLE && scan.illegible > MIN_ILLEGIBLE)
+        problem ??= `Much was illegible. If it is not in ${options.languages.join(' or ')}, the user can set PAGEWELL_OCR_LANGUAGES.`;
     };
-    await Promise.all(pages.map(read));
+    await Promise.all(pages.map((page) => read(page).catch((error) => giveUp([page], error))));
   } catch (error) {
-    if (!signal.aborted) {
-      note(error);
-      waiting.clear();
-    }
+    giveUp(pages, error);
   }
   return { late: [...waiting].map(({ number }) => number), problem };
 }
@@ -87,32 +78,28 @@ function inGrey({ width, height, rgba }: Pixels): Buffer {
   return file;
 }
 
-async function scanPage(
-  painter: Painter,
-  number: number,
-  tesseract: Tesseract,
-  signal: AbortSignal,
-): Promise<TurnedScan> {
+async function scanPage(painter: Painter, { number }: Page, tesseract: Tesseract, signal: AbortSignal) {
   const scaleFor = (width: number, height: number) =>
     Math.min(SCALE, Math.sqrt(MAX_PIXELS / (width * height)), MAX_SIDE / Math.max(width, height));
   const read = async (degrees: number) => {
     // What the page has as text is known exactly.
     const pixels = painter.draw(number, { degrees, scaleFor, withoutText: true });
-    const [image, { scale }] = [inGrey(pixels), pixels];
-    const scan = parseScan(await tesseract.read(image, scale * 72), scale);
-    return { scan, findTurn: () => tesseract.findTurn(image, scale * 72) };
+    const [image, dotsPerInch] = [inGrey(pixels), pixels.scale * 72];
+    const scan = parseScan(await tesseract.read(image, dotsPerInch), pixels.scale);
+    return { ...scan, turn: degrees, findTurn: () => tesseract.findTurn(image, dotsPerInch) };
   };
-  const { scan, findTurn } = await read(0);
-  const degrees = scan.legible < MIN_LEGIBLE ? await findTurn() : 0;
+  const scan = await read(0);
+  const degrees = scan.legible < MIN_LEGIBLE ? await scan.findTurn() : 0;
   signal.throwIfAborted();
-  const turned = degrees ? (await read(degrees)).scan : scan;
-  return turned.legible > scan.legible ? { ...turned, turn: degrees } : scan;
+  const turned = degrees ? await read(degrees) : scan;
+  return turned.legible > scan.legible ? turned : scan;
 }
 
-function adopt(page: Page, scan: TurnedScan, sizes: number[]): void {
+/** `turn` is by how many degrees the page was turned clockwise to be read. */
+function adopt(page: Page, scan: Scan & { turn: number }, sizes: number[]): void {
   const layer = toLayer(scan, sizes);
   const upright = scan.turn ? undefined : page.layers.find(({ degrees }) => degrees === 0);
-  if (layer.fragments.reduce((sum, fragment) => sum + lengthOf(fragment), 0) < MIN_CHARACTERS) return;
+  if (sum(layer.fragments, lengthOf) < MIN_CHARACTERS) return;
   // The few words that the page has as text keep their places, unless they lie over their own picture.
   const isNew = (own: Fragment) =>
     layer.fragments.every((other) => gapBetween(boxOf(own), boxOf(other)) > -own.size / 2);
@@ -120,9 +107,8 @@ function adopt(page: Page, scan: TurnedScan, sizes: number[]): void {
 
   const { fragments, bounds } = layer;
   const kept = scan.turn ? [] : page.pictures.filter((picture) => !isBackground(picture, fragments, bounds));
-  const within = { rules: [], dots: [], marks: [], shades: [], curves: [], images: scan.photos };
-  page.pictures = kept.length > 0 ? kept : findPictures(within, layer, bounds);
-  layer.degrees = (360 - (scan.turn ?? 0)) % 360;
+  page.pictures = kept.length > 0 ? kept : findPictures({ ...noShapes(), images: scan.images }, layer, bounds);
+  layer.degrees = (360 - scan.turn) % 360;
   page.layers = [layer, ...page.layers.filter((other) => other !== upright)];
   page.isPicture = false;
   page.isRecognised = true;

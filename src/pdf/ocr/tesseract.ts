@@ -26,13 +26,7 @@ const MAX_PATH_CHARS = 400;
 /** The data for finding which way up a page is, which is listed among the languages. */
 const ORIENTATION = 'osd';
 
-export interface Tesseract {
-  path: string;
-  /** The words of a PGM image and their places, as hOCR. */
-  read(image: Buffer, dotsPerInch: number): Promise<string>;
-  /** By how many degrees clockwise the image must be turned. 0 if that cannot be told. */
-  findTurn(image: Buffer, dotsPerInch: number): Promise<number>;
-}
+export type Tesseract = Awaited<ReturnType<typeof openTesseract>>;
 
 /** A `PAGEWELL_TESSERACT_PATH` that is wrong gives none, not another. PATH is not searched, as for the browser. */
 export function findTesseract({ program }: OcrOptions): string | undefined {
@@ -46,7 +40,7 @@ export function findTesseract({ program }: OcrOptions): string | undefined {
 const unusable = (message: string) => new PagewellError('PDF_UNREADABLE', message);
 
 /** Throws an error whose message says what to install or set. The signal ends every run. */
-export async function openTesseract(options: OcrOptions, signal: AbortSignal): Promise<Tesseract> {
+export async function openTesseract(options: OcrOptions, signal: AbortSignal) {
   const { program, languages, dataFolder } = options;
   const path = findTesseract(options);
   if (!path) {
@@ -83,9 +77,11 @@ export async function openTesseract(options: OcrOptions, signal: AbortSignal): P
   const input = (dotsPerInch: number) => ['stdin', 'stdout', '--dpi', `${Math.round(dotsPerInch)}`];
   return {
     path,
-    read: (image, dotsPerInch) =>
+    /** The words of a PGM image and their places, as hOCR. */
+    read: (image: Buffer, dotsPerInch: number) =>
       run([...input(dotsPerInch), '-l', languages.join('+'), '-c', 'tessedit_create_hocr=1'], image),
-    async findTurn(image, dotsPerInch) {
+    /** By how many degrees clockwise the image must be turned. 0 if that cannot be told. */
+    async findTurn(image: Buffer, dotsPerInch: number) {
       // It fails on a page with few letters, or without its orientation data.
       const report = await run([...input(dotsPerInch), '--psm', '0'], image).catch(() => '');
       return Number(/^Rotate: (\d+)/m.exec(report)?.[1] ?? 0);
