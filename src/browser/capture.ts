@@ -4,29 +4,24 @@ import { checkRedirect } from '../net/redirects.js';
 import type { NetworkRules } from '../net/rules.js';
 import { isWebUrl, withoutFragment } from '../net/url.js';
 import { refuseLoginRedirect } from '../net/walls.js';
-import { untilAborted } from '../scheduling/deadline.js';
 import { quote } from '../text/quote.js';
 import { measureProgress, serializePage, watchTimers } from './in-page.js';
 import type { Relay } from './relay.js';
-import { MAX_AWAITED_TIMER_MS, settle } from './settle.js';
+import { settle } from './settle.js';
 
 /** A page that never stops changing, such as a live feed, is taken as it stands after this long. */
 const MAX_SETTLE_MS = 20_000;
 /** The part of the time that is kept for reading the page out. */
 const READ_OUT_SHARE = 0.2;
+const MAX_AWAITED_TIMER_MS = 3000;
 const MAX_REASON_CHARS = 300;
-
-export interface Rendered {
-  html: string;
-  finalUrl: string;
-  warnings: string[];
-}
 
 export interface CaptureTask {
   url: URL;
   rules: NetworkRules;
   relay: Relay;
   signal: AbortSignal;
+  context: BrowserContext;
   /** On the clock of `performance.now()`. */
   deadline: number;
 }
@@ -35,20 +30,17 @@ export const renderFailure = (problem: string, cause?: unknown) =>
   new PagewellError('RENDER_FAILED', `${problem} Try again, or use another source.`, { cause });
 
 /** A page that has settled. */
-export interface Tab {
-  session: CDPSession;
-  /** The value of an expression, or undefined if it throws. */
-  evaluate<T>(expression: string): Promise<T | undefined>;
-}
+export type Tab = Awaited<ReturnType<typeof isolate>>;
 
 /** Code runs in a world of its own, where the page's scripts cannot have replaced the DOM's methods. */
-async function isolate(session: CDPSession): Promise<Tab> {
+async function isolate(session: CDPSession) {
   const { frameTree } = await session.send('Page.getFrameTree');
   const world = await session.send('Page.createIsolatedWorld', { frameId: frameTree.frame.id });
   const options = { contextId: world.executionContextId, returnByValue: true, awaitPromise: true };
   return {
     session,
-    async evaluate(expression) {
+    /** The value of an expression, or undefined if it throws. */
+    async evaluate<T>(expression: string): Promise<T | undefined> {
       const { result, exceptionDetails } = await session.send('Runtime.evaluate', { ...options, expression });
       return exceptionDetails ? undefined : result.value;
     },
@@ -56,12 +48,8 @@ async function isolate(session: CDPSession): Promise<Tab> {
 }
 
 /** Opens a page in a fresh context, lets it settle, and reads it out. `readMore` then has its turn. */
-export async function capture<More>(
-  context: BrowserContext,
-  task: CaptureTask,
-  readMore: (tab: Tab) => Promise<More>,
-): Promise<Rendered & More> {
-  const { url, rules, relay, signal, deadline } = task;
+export async function capture<More = object>(task: CaptureTask, readMore?: (tab: Tab) => Promise<More>) {
+  const { url, rules, relay, signal, context, deadline } = task;
   const page = await context.newPage();
   const session = await context.newCDPSession(page);
   await page.addInitScript(watchTimers, MAX_AWAITED_TIMER_MS);
@@ -80,7 +68,7 @@ export async function capture<More>(
     if (failure) throw failure;
   };
 
-  async function read(): Promise<Rendered & More> {
+  async function read() {
     await page.goto(url.href, { waitUntil: 'commit', timeout: 0 }).catch((cause: unknown) => {
       checkDocument();
       const reason = /net::(ERR_\w+)/.exec(String(cause))?.[1] ?? 'no reason given';
@@ -110,18 +98,15 @@ export async function capture<More>(
     }
     checkRedirect(rules, url, finalUrl);
     refuseLoginRedirect(url, finalUrl, Buffer.from(html));
-    const more = await readMore(tab);
+    const more = (await readMore?.(tab)) as More;
 
-    const warnings = settled
-      ? []
-      : ['The page was still loading or changing when it was read, so parts may be missing.'];
-    const { refusal } = relay.traffic;
-    if (refusal)
-      warnings.push(
-        `A request by the page failed, so parts may be missing: ${quote(refusal.message, MAX_REASON_CHARS)}`,
-      );
+    const warnings: string[] = [];
+    const reason = relay.traffic.refusal?.message;
+    if (!settled) warnings.push('The page was still loading or changing when it was read, so parts may be missing.');
+    if (reason)
+      warnings.push(`A request by the page failed, so parts may be missing: ${quote(reason, MAX_REASON_CHARS)}`);
     return { ...more, html, finalUrl: withoutFragment(finalUrl), warnings };
   }
 
-  return untilAborted(Promise.race([read(), crashed]), signal);
+  return Promise.race([read(), crashed]);
 }

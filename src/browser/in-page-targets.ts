@@ -3,50 +3,19 @@
 /** Sent to the page as source text, like the functions of in-page.ts. */
 
 import type { Heading } from '../document/types.js';
+import type { DomElement, DomNode } from './in-page.js';
 
-interface Rectangle {
-  left: number;
-  top: number;
-  right: number;
-  bottom: number;
-  height: number;
-}
-interface DomNode {
-  parentElement: DomElement | null;
-  nextSibling: DomNode | null;
-  firstChild: DomNode | null;
-  contains(other: DomNode | undefined): boolean;
-}
-interface DomElement extends DomNode {
-  localName: string;
-  innerText?: string;
-  nextElementSibling: DomElement | null;
-  style: { setProperty(name: string, value: string, priority: string): void };
-  scrollWidth: number;
-  scrollHeight: number;
-  clientWidth: number;
-  clientHeight: number;
-  complete?: boolean;
-  checkVisibility(options: object): boolean;
-  closest(selector: string): DomElement | null;
-  setAttribute(name: string, value: string): void;
-  querySelectorAll(selector: string): Iterable<DomElement>;
-  getBoundingClientRect(): Rectangle;
-}
+type Measurable = { getBoundingClientRect(): Record<'left' | 'top' | 'right' | 'bottom', number> };
 declare const document: DomElement & {
   documentElement: DomElement;
   fonts: { status: string };
   getElementById(id: string): DomElement | null;
   getElementsByName(name: string): DomElement[];
-  createRange(): { selectNode(node: DomNode): void; getBoundingClientRect(): Rectangle };
+  createRange(): Measurable & { selectNode(node: DomNode): void };
 };
 declare const window: { scrollX: number; scrollY: number; scrollTo(options: object): void };
 declare function requestAnimationFrame(callback: () => void): void;
-declare function getComputedStyle(element: DomElement): {
-  position: string;
-  overflow: string;
-  contentVisibility: string;
-};
+declare function getComputedStyle(element: DomElement): Record<string, string>;
 
 /** In CSS pixels, from the top left of the page. */
 export interface Area {
@@ -64,7 +33,7 @@ export function createTargets(maxTargets: number) {
     element.style.setProperty(name, value, 'important');
   const isShown = (element: DomElement) => element.checkVisibility({ visibilityProperty: true });
   const levelOf = ({ localName }: DomElement) => Number(/^h(\d)$/.exec(localName)?.[1] ?? Infinity);
-  const isElement = (node: DomNode): node is DomElement => 'localName' in node;
+  const isElement = (node: DomNode): node is DomElement & Measurable => 'localName' in node;
   const ancestorsOf = ({ parentElement: parent }: DomNode): DomElement[] =>
     parent ? [parent, ...ancestorsOf(parent)] : [];
   let titles: DomElement[] = [];
@@ -78,7 +47,7 @@ export function createTargets(maxTargets: number) {
     const run: DomNode[] = [];
     for (let node: DomNode | null = first; node && node !== end; ) {
       if (!node.contains(end)) run.push(node);
-      node = node.contains(end) ? node.firstChild : after(node);
+      node = node.contains(end) ? (node.childNodes[0] ?? null) : after(node);
     }
     return run;
   }
@@ -87,7 +56,7 @@ export function createTargets(maxTargets: number) {
   function wholeOf(element: DomElement): DomNode[] {
     const title = element.closest(`${TITLES}, dt`);
     if (!title) {
-      const isAnchor = isShown(element) && !element.firstChild && /^(?:a|span)$/.test(element.localName);
+      const isAnchor = isShown(element) && !element.childNodes[0] && /^(?:a|span)$/.test(element.localName);
       const named = isAnchor && (element.nextElementSibling ?? element.parentElement);
       return named ? wholeOf(named) : [element];
     }
@@ -117,7 +86,7 @@ export function createTargets(maxTargets: number) {
     // From the inside out, since a box that grows overflows the one around it.
     for (const element of [...parts.reverse(), ...holders]) {
       if (element.localName === 'img') element.setAttribute('loading', 'eager');
-      const { overflow } = getComputedStyle(element);
+      const { overflow = '' } = getComputedStyle(element);
       if (holders.has(element) ? overflow === 'visible' : !/auto|scroll/.test(overflow)) continue;
       const { scrollWidth, scrollHeight, clientWidth, clientHeight } = element;
       if (scrollWidth <= clientWidth && scrollHeight <= clientHeight) continue;
@@ -126,7 +95,7 @@ export function createTargets(maxTargets: number) {
     }
   }
 
-  function choose(elements: DomElement[], extend: (element: DomElement) => DomNode[]): number {
+  function choose(elements: DomElement[], extend = (element: DomElement): DomNode[] => [element]): number {
     for (const fold of elements.flatMap(ancestorsOf)) if (fold.localName === 'details') fold.setAttribute('open', '');
     const shown = elements.filter(isShown);
     const firsts = shown.slice(0, maxTargets);
@@ -136,18 +105,13 @@ export function createTargets(maxTargets: number) {
   }
 
   /** With what overflows it. Text, and an element with no box of its own, are measured by what they draw. */
-  function boxOf(node: DomNode): Rectangle {
-    const box = isElement(node) && node.getBoundingClientRect();
-    if (box && box.height > 0) {
-      const { left, top, right, bottom, height } = box;
-      if (getComputedStyle(node).overflow !== 'visible') return box;
-      return {
-        left,
-        top,
-        height,
-        right: Math.max(right, left + node.scrollWidth),
-        bottom: Math.max(bottom, top + node.scrollHeight),
-      };
+  function boxOf(node: DomNode) {
+    if (isElement(node)) {
+      const { left, top, right, bottom } = node.getBoundingClientRect();
+      const [across = 0, down = 0] =
+        getComputedStyle(node).overflow === 'visible' ? [node.scrollWidth, node.scrollHeight] : [];
+      if (bottom > top)
+        return { left, top, right: Math.max(right, left + across), bottom: Math.max(bottom, top + down) };
     }
     const range = document.createRange();
     range.selectNode(node);
@@ -162,11 +126,7 @@ export function createTargets(maxTargets: number) {
     listTitles(): Heading[] {
       titles = all(TITLES, all('main, [role=main]')[0]).filter(isShown);
       return titles.map((title, offset) => {
-        const text =
-          title.innerText
-            ?.replace(/\s+/g, ' ')
-            .replace(/[\s¶#§\u200b]+$/, '')
-            .trim() ?? '';
+        const text = (title.innerText ?? '').replace(/\s+/g, ' ').replace(/^ |[ ¶#§\u200b]+$/g, '');
         return { text, level: Math.min(levelOf(title), 6), ids: [], offset };
       });
     },
@@ -174,14 +134,11 @@ export function createTargets(maxTargets: number) {
     chooseId: (id: string) =>
       choose([document.getElementById(id) ?? document.getElementsByName(id)[0] ?? []].flat(), wholeOf),
     chooseMatches: (selector: string) =>
-      choose(
-        all(selector).filter((match) => !match.parentElement?.closest(selector)),
-        (match) => [match],
-      ),
+      choose(all(selector).filter((match) => !match.parentElement?.closest(selector))),
     measure: (): Area[] =>
       targets.map((run) => {
         let [x, y, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-        for (const box of run.map(boxOf).filter(({ height, right }) => height > 0 && right > 0)) {
+        for (const box of run.map(boxOf).filter(({ top, bottom, right }) => bottom > top && right > 0)) {
           [x, y] = [Math.min(x, box.left), Math.min(y, box.top)];
           [right, bottom] = [Math.max(right, box.right), Math.max(bottom, box.bottom)];
         }

@@ -3,38 +3,42 @@
 /** Functions that are sent to the page as source text, so each must use nothing from outside itself. */
 
 // The DOM's own types would be global to the whole package, so the little that is used is declared here.
-interface DomNode {
+export interface DomNode {
   nodeType: number;
   nodeValue: string | null;
-  childNodes: Iterable<DomNode>;
-}
-interface DomElement extends DomNode {
-  localName: string;
-  id: string;
-  attributes: Iterable<{ name: string; value: string }>;
-  shadowRoot: DomRoot | null;
+  childNodes: DomNode[];
   parentElement: DomElement | null;
-  previousElementSibling: DomElement | null;
-  innerText?: string;
-  checked?: boolean;
-  checkVisibility(): boolean;
-  getAttribute(name: string): string | null;
-  matches(selector: string): boolean;
-  closest(selector: string): DomElement | null;
-  querySelector(selector: string): DomElement | null;
+  nextSibling: DomNode | null;
+  contains(other: DomNode | undefined): boolean;
 }
 interface DomRoot extends DomNode {
-  children: Iterable<DomElement>;
-  querySelectorAll(selector: string): Iterable<DomElement>;
+  children: DomElement[];
+  querySelectorAll(selector: string): DomElement[];
 }
-declare const document: DomRoot & { documentElement: DomElement; body: DomElement | null; readyState: string };
-declare const location: { href: string };
+export interface DomElement extends DomRoot, Record<`${'scroll' | 'client'}${'Width' | 'Height'}`, number> {
+  localName: string;
+  id: string;
+  attributes: { name: string; value: string }[];
+  style: { setProperty(name: string, value: string, priority: string): void };
+  shadowRoot: DomRoot | null;
+  previousElementSibling: DomElement | null;
+  nextElementSibling: DomElement | null;
+  innerText?: string;
+  checked?: boolean;
+  complete?: boolean;
+  checkVisibility(options?: object): boolean;
+  getAttribute(name: string): string | null;
+  setAttribute(name: string, value: string): void;
+  matches(selector: string): boolean;
+  closest(selector: string): DomElement | null;
+}
+declare const document: DomRoot & { documentElement: DomElement; body?: DomElement; readyState: string; URL: string };
 declare const window: {
   setTimeout(task: unknown, delay?: number, ...rest: unknown[]): number;
   clearTimeout(id: number): void;
   pagewellTimers?: Set<number>;
 };
-declare function getComputedStyle(element: DomElement): { display: string; visibility: string; fontSize: string };
+declare function getComputedStyle(element: DomElement): Record<string, string>;
 
 /** Keeps the short timers that the page waits on. One set by another's callback is a loop, and does not count. */
 export function watchTimers(maxDelayMs: number): void {
@@ -64,15 +68,7 @@ export function watchTimers(maxDelayMs: number): void {
   };
 }
 
-export interface Progress {
-  chars: number;
-  /** The page's short lines, among which a "Loading…" would be. */
-  shortLines: string[];
-  isBusy: boolean;
-  hasTimers: boolean;
-}
-
-export function measureProgress(withPictures: boolean): Progress {
+export function measureProgress(withPictures: boolean) {
   /** A page that is only a picture is not empty. */
   const CHARS_PER_PICTURE = 200;
   const SEARCHED_CHARS = 5000;
@@ -88,9 +84,10 @@ export function measureProgress(withPictures: boolean): Progress {
   }
   const text = texts.join('\n').trim();
   const spinners = [...document.querySelectorAll('[aria-busy=true], [class*=spinner i], [class*=skeleton i]')];
-  const pictures = withPictures ? [...document.querySelectorAll('img, canvas, svg')].length : 0;
+  const pictures = withPictures ? document.querySelectorAll('img, canvas, svg').length : 0;
   return {
     chars: text.length + pictures * CHARS_PER_PICTURE,
+    /** A "Loading…" would be among them. */
     shortLines: text.slice(0, SEARCHED_CHARS).match(SHORT_LINE) ?? [],
     isBusy: document.readyState !== 'complete' || spinners.some((spinner) => spinner.checkVisibility()),
     hasTimers: Boolean(window.pagewellTimers?.size),
@@ -104,20 +101,14 @@ export function serializePage(maxChars: number): { url: string; html?: string } 
     'style, noscript, template, noembed, noframes, script:not([type="application/ld+json"], [type^="math/"])';
   const NEVER_DRAWN = 'head, head *, script, title, meta, input, option, source, svg *, math, math *';
   const OVERLAY = 'nav, dialog, [role=dialog], [role=menu], [role=listbox], [role=tooltip]';
-  const PANEL = '[role=tabpanel], [hidden=until-found]';
   const PANEL_CLASS = /(?:^|[\s_-])(?:tab(?:s|bed)?[-_]*(?:pane|content|item|block)|tab(?:\s|$)|collaps|accordion)/i;
-  const PANEL_PARENT = '.tab-content, .tabbed-content, .vp-code-group .blocks';
   const TOGGLE = '[role=tab], [aria-expanded=false]:not([aria-haspopup])';
+  const PANEL = '[role=tabpanel], [hidden=until-found], :is(.tab-content, .tabbed-content, .vp-code-group .blocks) > *';
   /** One more than the parser takes, so that it gives its own error. */
   const MAX_DEPTH = 513;
 
-  const parts: string[] = [];
   const toggled = new Set<string>();
-  let size = 0;
-  const write = (text: string) => {
-    size += text.length;
-    parts.push(text);
-  };
+  let html = '<!doctype html>';
   const escaped = (text: string) => text.replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
   function noteToggles(root: DomRoot): void {
@@ -128,15 +119,10 @@ export function serializePage(maxChars: number): { url: string; html?: string } 
 
   /** Hidden content that one click shows, or the source of a formula that is drawn another way. */
   function isFoldedAway(element: DomElement): boolean {
-    if (element.closest(OVERLAY)) return false;
     const before = element.previousElementSibling;
-    return (
-      element.matches(PANEL) ||
-      toggled.has(element.id) ||
-      PANEL_CLASS.test(element.getAttribute('class') ?? '') ||
-      Boolean(element.parentElement?.matches(PANEL_PARENT) || element.querySelector(':scope > math')) ||
-      Boolean(before?.matches(TOGGLE) || before?.querySelector(`:scope > :is(${TOGGLE})`))
-    );
+    const followsToggle = before?.matches(`${TOGGLE}, :has(> :is(${TOGGLE}))`) || toggled.has(element.id);
+    const isPanel = element.matches(`${PANEL}, :has(> math)`) || PANEL_CLASS.test(element.getAttribute('class') ?? '');
+    return (followsToggle || isPanel) && !element.closest(OVERLAY);
   }
 
   /** What is written is shown, so the attributes that would tell later stages otherwise are left out. */
@@ -152,7 +138,7 @@ export function serializePage(maxChars: number): { url: string; html?: string } 
   }
 
   function writeElement(element: DomElement, depth: number, inFolded: boolean): void {
-    if (size > maxChars || depth > MAX_DEPTH || element.matches(DROPPED)) return;
+    if (html.length > maxChars || depth > MAX_DEPTH || element.matches(DROPPED)) return;
     const { localName, shadowRoot } = element;
     const { display, visibility, fontSize } = getComputedStyle(element);
     const isInvisible = visibility !== 'visible' && !inFolded;
@@ -166,24 +152,23 @@ export function serializePage(maxChars: number): { url: string; html?: string } 
       for (const child of parent.childNodes) {
         const text = child.nodeType === 3 && showsText ? (child.nodeValue ?? '') : '';
         if (child.nodeType === 1) writeElement(child as DomElement, depth + 1, inFolded || isFolded);
-        else if (text) write(localName === 'script' ? text.replace(/<(?=\/script|!--)/gi, '\\u003c') : escaped(text));
+        else if (text) html += localName === 'script' ? text.replace(/<(?=\/script|!--)/gi, '\\u003c') : escaped(text);
       }
     };
     const isVoid = VOID.test(localName);
-    if (showsText || !isVoid) write(openTag(element));
+    if (showsText || !isVoid) html += openTag(element);
     if (isVoid) return;
     if (shadowRoot) {
       noteToggles(shadowRoot);
-      write('<template shadowrootmode="open">');
+      html += '<template shadowrootmode="open">';
       writeChildren(shadowRoot);
-      write('</template>');
+      html += '</template>';
     }
     writeChildren(element);
-    write(`</${localName}>`);
+    html += `</${localName}>`;
   }
 
   noteToggles(document);
-  write('<!doctype html>');
   writeElement(document.documentElement, 0, false);
-  return { url: location.href, html: size > maxChars ? undefined : parts.join('') };
+  return { url: document.URL, html: html.length > maxChars ? undefined : html };
 }

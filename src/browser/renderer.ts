@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Browser, BrowserContext } from 'playwright-core';
+import type { Browser } from 'playwright-core';
 import { abortError, PagewellError } from '../failures/errors.js';
 import { createRules } from '../net/rules.js';
 import { createTransport } from '../net/transport.js';
@@ -8,13 +8,13 @@ import { untilAborted, withDeadline } from '../scheduling/deadline.js';
 import { createScheduler } from '../scheduling/scheduler.js';
 import type { ReaderSettings } from '../settings/reader.js';
 import { quote } from '../text/quote.js';
-import { type CaptureTask, capture, type Rendered, renderFailure } from './capture.js';
+import { type CaptureTask, capture, renderFailure } from './capture.js';
 import { createCertificate } from './certificate.js';
 import { findBrowser } from './find.js';
 import { startGuard } from './guard.js';
 import { createLauncher } from './launcher.js';
 import { createRelay } from './relay.js';
-import { drawSvg, SCREEN, type Shots, type Subject, shoot } from './screenshot.js';
+import { drawSvg, SCREEN, type Subject, shoot } from './screenshot.js';
 
 const MAX_RENDERS = 2;
 const CONTEXT_CLOSE_MS = 10_000;
@@ -28,14 +28,6 @@ interface Limits {
   owner?: string;
 }
 
-export interface Renderer {
-  render(url: string, limits: Limits): Promise<Rendered>;
-  screenshot(url: string, subject: Subject, limits: Limits): Promise<Rendered & Shots>;
-  /** As a PNG file. */
-  drawSvg(svg: string, limits: Limits): Promise<Uint8Array>;
-  close(): Promise<void>;
-}
-
 function noBrowser({ browserPath }: ReaderSettings, withPictures: boolean): PagewellError {
   const need = withPictures ? 'Drawing it needs a browser' : 'The page needs JavaScript to show its content';
   const problem = browserPath
@@ -44,23 +36,15 @@ function noBrowser({ browserPath }: ReaderSettings, withPictures: boolean): Page
   return new PagewellError('NEEDS_JAVASCRIPT', `${need}, and ${problem}.`);
 }
 
-const timedOut = (timeoutMs: number) =>
-  new PagewellError(
-    'TIMEOUT',
-    `Rendering took longer than ${timeoutMs} ms: the site is slow, or a script never ends. Try again, or raise FETCH_TIMEOUT_MS.`,
-  );
-
 /** Renders pages in the user's own browser, which starts on first use and reaches the network only through us. */
-export function createRenderer(settings: ReaderSettings, mode: NetworkMode = {}): Renderer {
+export function createRenderer(settings: ReaderSettings, mode: NetworkMode = {}) {
   // A script can send anything to a private target, so "HTML and Markdown only" cannot be kept in a browser.
   const rules = createRules(settings, { ...mode, allowPrivatePages: false });
   const transport = createTransport(rules);
   const certificate = createCertificate();
   // Only a whole browser can be told to leave images and fonts alone.
-  const [forText, forPictures] = [
-    createLauncher(certificate.fingerprint),
-    createLauncher(certificate.fingerprint, true),
-  ];
+  const forText = createLauncher(certificate.fingerprint);
+  const forPictures = createLauncher(certificate.fingerprint, true);
   const scheduler = createScheduler({ places: MAX_RENDERS });
   const lifetime = new AbortController();
 
@@ -68,8 +52,8 @@ export function createRenderer(settings: ReaderSettings, mode: NetworkMode = {})
     address: string,
     withPictures: boolean,
     limits: Limits,
-    work: (context: BrowserContext, task: CaptureTask) => Promise<T>,
-  ): Promise<T> {
+    work: (task: CaptureTask) => Promise<T>,
+  ) {
     const path = findBrowser(settings);
     if (!path) throw noBrowser(settings, withPictures);
     const { timeoutMs, owner = '' } = limits;
@@ -89,14 +73,11 @@ export function createRenderer(settings: ReaderSettings, mode: NetworkMode = {})
         viewport: withPictures ? SCREEN : VIEWPORT,
       });
       try {
-        return await untilAborted(
-          opening.then((context) => work(context, { url, rules, relay, signal, deadline })),
-          signal,
-        );
+        const working = opening.then((context) => work({ url, rules, relay, signal, context, deadline }));
+        return await untilAborted(working, signal);
       } catch (error) {
-        throw error instanceof PagewellError
-          ? error
-          : renderFailure('The browser failed while rendering the page.', error);
+        if (error instanceof PagewellError) throw error;
+        throw renderFailure('The browser failed while rendering the page.', error);
       } finally {
         guard.close();
         const closed = opening.then((context) => context.close()).catch(() => {});
@@ -110,20 +91,17 @@ export function createRenderer(settings: ReaderSettings, mode: NetworkMode = {})
         if (lifetime.signal.aborted) throw abortError(lifetime.signal);
         return launcher.use(path, (browser) => runIn(browser, signal));
       });
+    const message = `Rendering took longer than ${timeoutMs} ms: the site is slow, or a script never ends. Try again, or raise FETCH_TIMEOUT_MS.`;
+    const timedOut = () => new PagewellError('TIMEOUT', message);
     // A cancelled caller is answered at once, while its place is held until its context has closed.
-    return withDeadline(
-      limits.signal,
-      timeoutMs,
-      () => timedOut(timeoutMs),
-      (signal) => untilAborted(run(signal), signal),
-    );
+    return withDeadline(limits.signal, timeoutMs, timedOut, (signal) => untilAborted(run(signal), signal));
   }
 
   return {
-    render: (url, limits) => inContext(url, false, limits, (context, task) => capture(context, task, async () => ({}))),
-    screenshot: (url, subject, limits) =>
-      inContext(url, true, limits, (context, task) => capture(context, task, (tab) => shoot(tab, subject, task))),
-    drawSvg: (svg, limits) => inContext('about:blank', true, limits, (context) => drawSvg(context, svg)),
+    render: (url: string, limits: Limits) => inContext(url, false, limits, capture),
+    screenshot: (url: string, subject: Subject, limits: Limits) =>
+      inContext(url, true, limits, (task) => capture(task, (tab) => shoot(tab, subject, task))),
+    drawSvg: (svg: string, limits: Limits) => inContext('about:blank', true, limits, (task) => drawSvg(svg, task)),
     async close() {
       lifetime.abort();
       await Promise.all([forText.close(), forPictures.close()]);

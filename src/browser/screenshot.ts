@@ -1,11 +1,10 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { BrowserContext } from 'playwright-core';
 import { findSection } from '../document/lookup.js';
 import { type Place, placesOf } from '../document/places.js';
 import { PagewellError } from '../failures/errors.js';
 import { documentOf, MAX_SIDE, PICTURES_PER_REPLY } from '../images/reply.js';
-import { formatPages, parsePages } from '../pdf/page-ranges.js';
+import { howToGoOn, parsePages } from '../pdf/page-ranges.js';
 import { quote } from '../text/quote.js';
 import { type CaptureTask, renderFailure, type Tab } from './capture.js';
 import { type Area, createTargets } from './in-page-targets.js';
@@ -25,21 +24,8 @@ const MAX_SCALE = 2;
 const MIN_DRAWING_SIDE = 1000;
 const LOADING = { pollMs: 100, maxMs: 5000 };
 
-export interface Subject {
-  selector?: string;
-  section?: string;
-  exclude?: string;
-  /** Which parts of a tall one. */
-  pages?: string;
-}
-
-export interface Shots {
-  shots: { png: Uint8Array; place: string }[];
-  /** How to see more. */
-  notes: string[];
-  /** What they lack. */
-  faults: string[];
-}
+/** `pages` picks the parts of a tall one. */
+export type Subject = Partial<Record<'selector' | 'section' | 'exclude' | 'pages', string>>;
 
 type Targets = ReturnType<typeof createTargets>;
 type Ask = <Name extends keyof Targets>(
@@ -98,8 +84,11 @@ function partsOf(area: Area, page: Pick<Area, 'width' | 'height'>): (Area & { sc
   });
 }
 
-/** Takes the first screen of a settled page, or the parts of what the subject or the URL's fragment names. */
-export async function shoot({ session, evaluate }: Tab, subject: Subject, task: CaptureTask): Promise<Shots> {
+/**
+ * Takes the first screen of a settled page, or the parts of what the subject or the URL's fragment names.
+ * `notes` say how to see more, and `faults` what the shots lack.
+ */
+export async function shoot({ session, evaluate }: Tab, subject: Subject, task: CaptureTask) {
   await evaluate(`var targets = (${createTargets})(${MAX_TARGETS})`);
   const ask: Ask = (name, ...args) => evaluate(`targets.${name}(...${JSON.stringify(args)})`);
   const faults: string[] = [];
@@ -133,7 +122,7 @@ export async function shoot({ session, evaluate }: Tab, subject: Subject, task: 
 
   const parts = await measure();
   const wanted = wantedOf(parts);
-  const shots: Shots['shots'] = [];
+  const shots = [];
   for (const number of wanted.splice(0, PICTURES_PER_REPLY)) {
     const clip = parts[number - 1];
     const { data } = await session.send('Page.captureScreenshot', { clip, captureBeyondViewport: Boolean(name) });
@@ -142,30 +131,23 @@ export async function shoot({ session, evaluate }: Tab, subject: Subject, task: 
   }
   if (parts.some(({ width }) => width === MAX_WIDTH))
     faults.push(`Only its first ${MAX_WIDTH} pixels across are shown.`);
-  const notes = wanted.length > 0 ? [`To go on, read again with pages: "${formatPages(wanted)}".`] : [];
+  const notes = wanted.length > 0 ? [howToGoOn(wanted)] : [];
   if (!name && (await pageSize()).height > SCREEN.height)
     notes.push('For more, pass a section, or a selector such as "body".');
   return { shots, notes, faults };
 }
 
-/** As an image, in which the browser runs no script and loads nothing. */
-export async function drawSvg(context: BrowserContext, svg: string): Promise<Uint8Array> {
+/** As a PNG file. It is drawn as an image, in which the browser runs no script and loads nothing. */
+export async function drawSvg(svg: string, { context }: CaptureTask): Promise<Uint8Array> {
   const page = await context.newPage();
-  await page.setContent(
-    `<body style="margin:0"><img src="data:image/svg+xml;base64,${Buffer.from(svg).toString('base64')}">`,
-    { timeout: 0 },
-  );
-  const [across = 0, down = 0] = await page.evaluate<number[]>(
-    '[document.images[0].naturalWidth, document.images[0].naturalHeight]',
-  );
+  const source = `data:image/svg+xml;base64,${Buffer.from(svg).toString('base64')}`;
+  await page.setContent(`<body style="margin:0"><img id="svg" src="${source}">`, { timeout: 0 });
+  const [across = 0, down = 0] = await page.evaluate<number[]>('[svg.naturalWidth, svg.naturalHeight]');
   const side = Math.max(across, down);
   if (side === 0) throw renderFailure('The browser finds the SVG file malformed.');
   const scale = Math.min(MAX_SIDE, Math.max(MIN_DRAWING_SIDE, side * MAX_SCALE)) / side;
   const [width, height] = [Math.max(1, Math.round(across * scale)), Math.max(1, Math.round(down * scale))];
   await page.setViewportSize({ width, height });
-  return page.screenshot({
-    omitBackground: true,
-    timeout: 0,
-    style: 'img { display: block; width: 100vw; height: 100vh }',
-  });
+  const style = 'img { display: block; width: 100vw; height: 100vh }';
+  return page.screenshot({ style, omitBackground: true, timeout: 0 });
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isLoadingNotice } from '../html/obstacles/own-text.js';
-import type { Progress } from './in-page.js';
+import type { measureProgress } from './in-page.js';
 import type { Relay } from './relay.js';
 
 const POLL_MS = 100;
@@ -10,11 +10,9 @@ const QUIET_MS = { idle: 500, busy: 4000, missing: 8000 };
 const NOISE_CHARS = 8;
 const THIN_CHARS = 200;
 
-export const MAX_AWAITED_TIMER_MS = 3000;
-
 /** Waits until the text stops changing, and says whether it did by `until`. `measure` gives nothing mid-navigation. */
 export async function settle(
-  measure: () => Promise<Progress | undefined>,
+  measure: () => Promise<ReturnType<typeof measureProgress> | undefined>,
   traffic: Relay['traffic'],
   until: number,
   signal: AbortSignal,

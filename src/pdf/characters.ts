@@ -56,6 +56,8 @@ const TEX_CODES: Readonly<Record<string, string>> = {
   '\x88': '•',
 };
 
+export const symbolFontOf = (name: string) => SYMBOL_FONTS.find(([names]) => names.test(name))?.[1];
+
 /** A symbol font's glyph is often named by its code, by that plus U+F000, or as the letter that has the code. */
 export function readSymbol(unicode: string, code: number, width: number, fontName: string): string {
   // LibreOffice's stand-in for these fonts keeps their codes, and has no Latin letters. Widths tell them apart.
@@ -66,7 +68,7 @@ export function readSymbol(unicode: string, code: number, width: number, fontNam
       (/[\uf04a\uf04c\uf06c-\uf076]/.test(unicode) && width > 700);
     return textAsDrawn(unicode, isTick ? 'Wingdings 2' : isDingbat ? 'Wingdings' : 'Symbol');
   }
-  const font = SYMBOL_FONTS.find(([names]) => names.test(fontName))?.[1];
+  const font = symbolFontOf(fontName);
   // Symbol has some signs of Latin-1, at other codes.
   const isNamed = font === 'Symbol' && /^[^A-Za-z\uf020-\uf0ff]/.test(unicode) && unicode.charCodeAt(0) !== code;
   return font && !isNamed ? textAsDrawn(unicode, font) : unicode;

@@ -177,7 +177,7 @@ describeWith('Chromium', 'rendering', (chromium) => {
 
   it("follows a script's navigation, and reports where it ends", async () => {
     const target = publish(`<p>${FILLER}</p>`);
-    origin.routes['/login'] = '<input type="password">';
+    origin.routes['/login'] = '<label>Password <input type="password"></label>';
     const [moved, missing, walled] = await Promise.all([
       read(shell(`alert(1); location = '${publish(redirectTo(target))}'`)),
       failureOf(read(shell(`location = '/missing'`))),

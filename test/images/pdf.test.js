@@ -60,6 +60,20 @@ describe('pages', () => {
     expect((await see([hebrew])).warnings).toEqual([expect.stringContaining('may be blank')]);
   });
 
+  it('show the signs of a symbol font that is not embedded, or a blank with a warning, and never letters', async () => {
+    async function drawn(BaseFont, Subtype, codes) {
+      const page = ({ raw, object }) =>
+        raw(object({ Type: 'Font', Subtype, BaseFont, ...encodingOf(Subtype) }), codes, 9, 20);
+      const { pictures, warnings } = await see(await makePdf([page], { size: [30, 30] }));
+      return [Buffer.from(pictures[0].bytes).toString('base64'), warnings];
+    }
+    const encodingOf = (Subtype) => Subtype === 'TrueType' && { Encoding: 'WinAnsiEncoding' };
+    expect(await drawn('SymbolMT', 'TrueType', '6d')).toEqual(await drawn('Symbol', 'Type1', '6d'));
+    expect(await drawn('Wingdings', 'TrueType', 'fc')).toEqual(await drawn('ZapfDingbats', 'Type1', '33'));
+    const [blank] = await drawn('Helvetica', 'Type1', '20');
+    expect(await drawn('Wingdings', 'TrueType', '4a')).toEqual([blank, [expect.stringContaining('may be blank')]]);
+  });
+
   it('are refused, with the cause, if the file is locked, broken or of a billion pixels', async () => {
     const huge = ({ document, object }) => {
       const image = { Subtype: 'Image', Width: 40_000, Height: 25_000, BitsPerComponent: 8, ColorSpace: 'DeviceGray' };

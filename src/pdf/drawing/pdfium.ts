@@ -4,6 +4,7 @@ import { PagewellError } from '../../failures/errors.js';
 import { readWasm } from '../../images/wasm.js';
 import { type Box, heightOf, widthOf } from '../geometry.js';
 import { unreadable } from '../open.js';
+import { standIn } from './stand-ins.js';
 import { lendSystemFonts } from './system-fonts.js';
 
 /** From PDFium's headers. */
@@ -13,9 +14,6 @@ const [TEXT_OBJECT, IMAGE_OBJECT, FORM_OBJECT] = [1, 3, 5];
 const WHITE = 0xffffffff;
 /** A little over an A4 page at 1,200 dots per inch. */
 const MAX_IMAGE_PIXELS = 150_000_000;
-const BEYOND_STAND_INS = /(?![\0-\xffŁłŒœŠšŽžŸıƒˆˇﬁﬂ\p{sc=Grek}])\p{L}/u;
-const BEYOND_SYSTEM_FONTS =
-  /(?![\p{sc=Latn}\p{sc=Grek}\p{sc=Cyrl}\p{sc=Zyyy}\p{sc=Hani}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}])\p{L}/u;
 const WHOLE: Box = { x0: 0, x1: 1, top: 0, bottom: 1 };
 
 export interface View {
@@ -57,6 +55,7 @@ export async function openPainter(bytes: Uint8Array) {
     const page = api.FPDF_LoadPage(pdf, number - 1);
     if (!page) throw unreadable(`Page ${number} cannot be parsed`);
     api.FORM_OnAfterLoadPage(page, form);
+    const lacksLetters = standIn(api, pdf, page, lacksFont);
     const { texts, images } = objectsOn(api, page);
     if (withoutText) for (const text of texts) api.FPDFPageObj_SetIsActive(text, false);
     for (const image of images) {
@@ -81,25 +80,12 @@ export async function openPainter(bytes: Uint8Array) {
     const start = api.FPDFBitmap_GetBuffer(bitmap);
     const rgba = pdfium.HEAPU8.slice(start, start + width * height * 4);
     api.FPDFBitmap_Destroy(bitmap);
-    const lacksLetters = usesMissingFont(api, page, lacksFont() ? BEYOND_STAND_INS : BEYOND_SYSTEM_FONTS);
     api.FORM_OnBeforeClosePage(page, form);
     api.FPDF_ClosePage(page);
     return { width, height, rgba, scale, lacksLetters };
   }
 
   return { pageCount: api.FPDF_GetPageCount(pdf), draw };
-}
-
-/** Whether a font that is not embedded must draw one of `letters`, or signs that no stand-in has. */
-function usesMissingFont(api: WrappedPdfiumModule, page: number, letters: RegExp): boolean {
-  const text = api.FPDFText_LoadPage(page);
-  let found = false;
-  for (let index = api.FPDFText_CountChars(text) - 1; index >= 0 && !found; index--) {
-    if (!letters.test(String.fromCharCode(api.FPDFText_GetUnicode(text, index)))) continue;
-    found = api.FPDFFont_GetIsEmbedded(api.FPDFTextObj_GetFont(api.FPDFText_GetTextObject(text, index))) === 0;
-  }
-  api.FPDFText_ClosePage(text);
-  return found;
 }
 
 /** Those of a page, and of the forms on it, in the order of drawing. */

@@ -23,7 +23,8 @@ function show(painter: Painter, regions: Region[]): Document {
   const pictures = drawn.map((pixels) => encode(pixels, pixels.place));
   const rest = [...new Set(regions.slice(PICTURES_PER_REPLY).map(({ page }) => page))];
   const notes = rest.length > 0 ? [howToGoOn(rest)] : [];
-  const blank = 'Some letters may be blank, since neither the PDF nor this machine has their font. Read the text too.';
+  const blank =
+    'Some letters or signs may be blank, since neither the PDF nor this machine has their font. Read the text too.';
   return documentOf(pictures, 'pdf', notes, drawn.some(({ lacksLetters }) => lacksLetters) ? [blank] : []);
 }
 
