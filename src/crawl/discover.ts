@@ -85,13 +85,13 @@ export async function readSources(site: Site, origin: Origin, { isSave, phrases,
     const scopeWords = scope.pathname.split('/').filter(Boolean);
     const nearness = (url: string) => scopeWords.filter((word) => url.includes(word)).length;
     let waiting = [...(more ?? []), ...(more && scopeWords.length ? [] : inRobots)];
-    for (let left = Math.max(MAX_FILES[isSave ? 'save' : 'reply'], source.maxFiles ?? 0); ; ) {
+    for (let left = Math.max(MAX_FILES[isSave ? 'save' : 'reply'], source.maxGuesses ?? 0); ; ) {
       waiting = [...new Set(waiting)].filter((url) => !files.has(url)).sort((a, b) => nearness(b) - nearness(a));
       if (!waiting.length) return;
       if (left <= 0) break;
       const next = waiting.splice(0, Math.min(left, FILES_AT_ONCE));
       left -= next.length;
-      for (const further of await Promise.all(next.map((url) => readOnce(source, url, !source.guessesMore))))
+      for (const further of await Promise.all(next.map((url) => readOnce(source, url, !source.maxGuesses))))
         waiting = waiting.concat(further ?? []);
     }
     site.gaps.add(`${waiting.length} more files of the ${source.name} were not read, so pages may be missing.`);

@@ -15,7 +15,7 @@ const HEADING = /^h[1-6]$/;
 const CAPTION_CLASS = /caption|part-title|(?:group|section|category|sidebar)[-_]*(?:title|heading|label)/;
 /** These say where a link leads from here, and not what is there. */
 const DIRECTION =
-  /^\W*(?:next|prev|previous|up|home|back|(?:(?:back|go|return) to )?top(?: of [\w ]*page)?|here|more|read more|link|index)?(?: page| chapter| topic)?\W*$/i;
+  /^\W*(?:next|prev|previous|up|home|back|(?:(?:back|go|return) to )?top(?: of [\w ]*(?:page|chapter))?|here|more|read more|link|index)?(?: page| chapter| topic)?\W*$/i;
 const PAGER_CLASS = /(?:^|[\s_-])(?:breadcrumbs?|related|navheader|navfooter|footer|pagination|pager)(?:$|[\s_-])/i;
 const CONTROLS = new Set(['header', 'footer', 'form', 'button']);
 const CONTROL_CLASS =
@@ -102,8 +102,12 @@ export function listLinks(root: Element, pageUrl: string, listing: ListingBuilde
     texts.add(shown);
     if (around.isInSwitcher || link.attributes.hreflang) listing.edition(address);
     if (!page) return;
-    const text = [shown, title, label].find((words) => !DIRECTION.test(words) || /^\P{ASCII}{2}/u.test(words)) ?? '';
-    const { item } = around;
+    // In a menu, "Top of chapter" is the link of the item above it, which has only the chapter's name.
+    const outer = around.item?.above;
+    const isOuter = outer && !outer.page && /^top of /i.test(shown) && DIRECTION.test(shown);
+    const item = isOuter ? outer : around.item;
+    const names = [isOuter ? labelOf(outer) : shown, title, label];
+    const text = names.find((words) => !DIRECTION.test(words) || /^\P{ASCII}{2}/u.test(words)) ?? '';
     const isFirst = !item?.page;
     if (item) item.page ??= page;
     if (page === self) return;

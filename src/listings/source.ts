@@ -44,10 +44,8 @@ export interface Source {
   isFallback?: boolean;
   /** It is read only for a question, and only where it has the question's words. */
   isSearched?: boolean;
-  /** The further files that it names may well not exist. */
-  guessesMore?: boolean;
-  /** For one whose further files are many and small. */
-  maxFiles?: number;
+  /** How many further files to try, if those that it names are small and may well not exist. */
+  maxGuesses?: number;
   /** Its usual file names, for a caller who passes the file itself. */
   fileName?: RegExp;
   /** The folder of the manual that a page belongs to. Without one, the page is not this generator's. */

@@ -112,6 +112,16 @@ describe('a map', () => {
     );
   });
 
+  it('names a page after the menu item over its "Top of" link, in an answer too', async () => {
+    const item = (name, top) => `<li>${name}${list({ [`${name}.html`]: top, [`${name}.html#add`]: 'rotate/3' })}</li>`;
+    const menu = item('atomics', 'Top of manual page') + item('drivers', 'Top of chapter');
+    const origin = await serve({ '/docs/': html('Home', `<p>${ANSWER}</p><nav><ul>${menu}</ul></nav>`) });
+    const titlesIn = async (query) =>
+      (await reader.readSite(origin.url('/docs/'), { query, maxPages: 1 })).pages.map(({ title }) => title);
+    expect(await titlesIn()).toEqual(['Home', 'atomics', 'drivers']);
+    expect(await titlesIn(QUESTION)).toEqual(['atomics', 'drivers']);
+  });
+
   it('folds what does not fit, and every page can be reached by opening groups', async () => {
     const { routes, links } = fillers(150);
     const origin = await serve({ ...routes, '/docs/': linked(links) });

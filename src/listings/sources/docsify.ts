@@ -50,8 +50,7 @@ export function docsifyOf({ html, url }: StartPage) {
 export const docsify: Source = {
   name: 'docsify sidebar',
   gives: 'outline',
-  maxFiles: 40,
-  guessesMore: true,
+  maxGuesses: 40,
   locate(page) {
     const site = docsifyOf(page);
     return [site?.sidebar && site.fileAt(`/${site.sidebar}`)];
