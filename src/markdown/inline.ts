@@ -18,6 +18,8 @@ interface Mark {
 }
 
 const BREAKS = { paragraph: '  \n', heading: ' ', cell: '<br>' };
+/** Most text is plain, with at most some white space at its ends. */
+const NEEDS_CLEANING = /[^\t\n -~]|\S(?:\s{2}|[\t\n])\s*\S/;
 /** Site builders fill blank paragraphs with a joiner. */
 const FILLER = /^[\u200c-\u200f]{1,3}$/;
 
@@ -46,7 +48,7 @@ export class InlineRun {
   }
 
   addText(raw: string): void {
-    const text = raw.length > 1 && raw.trim() === '' ? ' ' : collapseSpaces(raw);
+    const text = NEEDS_CLEANING.test(raw) ? collapseSpaces(raw) : raw;
     const words = text.trim();
     this.wantsSpace ||= text[0] !== words[0];
     if (words === '' || (this.isEmpty && FILLER.test(words))) return;
@@ -136,7 +138,7 @@ export class InlineRun {
       if (token.kind === 'code') token.value = spanCode(token.value);
       else if (token.kind === 'break') token.value = BREAKS[context];
     }
-    chooseDelimiters(tokens, spans);
+    if (spans.length > 0) chooseDelimiters(tokens, spans);
     this.tokens = [];
     this.spans = [];
     return joinTokens(tokens, context);

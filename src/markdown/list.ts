@@ -1,5 +1,4 @@
 import type { Element, Node } from '../tree/nodes.js';
-import { hasText } from '../tree/search.js';
 import type { Handler, Writer } from './writer.js';
 
 /** The largest number that a list marker can hold. */
@@ -42,30 +41,17 @@ export function spellNumber(number: number, type: string | undefined): string | 
   return type === type.toLowerCase() ? text : text.toUpperCase();
 }
 
-function writeFlatList(list: Element, members: Node[], writer: Writer): void {
-  let number = integerOf(list.attributes.start) ?? 1;
-  for (const member of members) {
-    if (isItem(member) && hasText(member)) {
-      writer.endBlock();
-      writer.inline.lead = list.name === 'ol' ? `${number++}. ` : '- ';
-      writer.visitChildren(member);
-    } else writer.visit(member);
-  }
-  writer.endBlock();
-}
-
 /** Two lists in a row would merge, unless their markers differ. */
-function delimiterFor(ordered: boolean, { lastList, output }: Writer): string {
+function delimiterFor(ordered: boolean, { lastList, output, context }: Writer): string {
   const [usual, other] = ordered ? ['.', ')'] : ['-', '*'];
   const follows = lastList?.end === output.text.length && lastList.depth === output.depth && output.hasStarted;
-  return follows && lastList.delimiter === usual ? other : usual;
+  return follows && context === 'paragraph' && lastList.delimiter === usual ? other : usual;
 }
 
 export const writeList: Handler = (list, writer) => {
   const members = membersOf(list);
   writer.endBlock();
-  if (writer.context !== 'paragraph') return writeFlatList(list, members, writer);
-  const { output } = writer;
+  const { output, inline } = writer;
   const ordered = list.name === 'ol';
   const step = ordered && list.attributes.reversed !== undefined ? -1 : 1;
   const start = output.text.length;
@@ -100,10 +86,13 @@ export const writeList: Handler = (list, writer) => {
     inItem = true;
     writer.itemDepth = output.depth;
     const task = member.notes?.task;
-    if (task || spelled) writer.inline.lead = task ? `[${task === 'done' ? 'x' : ' '}] ` : `(${spelled}) `;
+    const lead = task ? `[${task === 'done' ? 'x' : ' '}] ` : spelled ? `(${spelled}) ` : '';
+    // On one line, as in a cell, the marker is only text.
+    if (writer.context !== 'paragraph') inline.lead = spelled ? lead : marker + lead;
+    else if (lead) inline.lead = lead;
     writer.visit(member);
-    writer.inline.lead = '';
-    if (isBlank) output.write('item', '');
+    inline.lead = '';
+    if (isBlank && writer.context === 'paragraph') output.write('item', '');
     if (output.text.length === before) gaps = tight ? output.gaps : -1;
     number += step;
   }

@@ -93,7 +93,7 @@ function normalizeButton(button: Element, page: ScannedPage): void {
   const text = shortText(button, MAX_LABEL_CHARS);
   if ((sides === 2 && !classMatches(button, /copy/i)) || (text && isDocumented(button))) {
     // Its label is a word of the page.
-    if (sides === 0) pad(button);
+    if (sides === 0 && !hasTag(button.parent, 'kbd code')) pad(button);
     button.name = 'span';
     return;
   }

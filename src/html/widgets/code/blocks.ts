@@ -38,7 +38,6 @@ const EDITOR = /CodeMirror-code|cm-content|view-lines|ace_text-layer|react-code-
 const SURELY_CODE = /code|hljs|shiki|syntax|prettyprint|programlisting|lstlisting/i;
 export const KEEPS_SPACES = /white-space\s*:\s*(?:pre(?!-line)|break)/;
 export const MONOSPACE = /mono|consolas|courier|menlo/i;
-const MAX_COLUMN_NODES = 8;
 const MAX_SIBLINGS = 200;
 /** A diff has the old number, the new number and the code. */
 const MAX_LINE_CELLS = 3;
@@ -68,18 +67,6 @@ function stripGutterTable(table: Element): boolean {
   for (const cells of rows) for (const cell of cells.slice(0, -1)) remove(cell, 'line number');
   if (!rows[1] && find(code, isPre) && !isInPre) become(table, 'div', [...title, ...code.children], table.attributes);
   return table.name === 'table';
-}
-
-/** A gutter can be a `pre` of its own, alone or in a column's wrapper. */
-function isGutterBeside(block: Element): boolean {
-  const columnsOf = ({ parent }: Element) =>
-    parent && parent.children.length < MAX_COLUMN_NODES ? childElements(parent) : [];
-  if (!holdsOnlyNumbers(block)) return false;
-  const column = (columnsOf(block).length === 1 && block.parent) || block;
-  const [first, second, third] = columnsOf(column);
-  return (
-    !!second && !third && ((column === block && isGutter(block)) || (first === column && numbersLines(block, second)))
-  );
 }
 
 const keepsSpaces = (element: Element) =>
@@ -157,9 +144,8 @@ function findBlocks(page: ScannedPage): Element[] {
   for (const element of [...containers, ...page.find({ tags: 'code', searched: true })])
     if (element.parent?.name !== 'pre' && isCodeBlock(element) && !isInBlock(element)) blocks.add(element);
   const outermost = [...blocks].filter((block) => !isInBlock(block));
-  // A gutter must be gone before the code looks at its neighbours.
-  for (const block of outermost) if (isGutterBeside(block)) remove(block, 'line number');
-  return outermost;
+  // Numbers alone may be the gutter of the block beside them, so that one is read first.
+  return [...outermost.filter((block) => !holdsOnlyNumbers(block)), ...outermost.filter(holdsOnlyNumbers)];
 }
 
 /** Older RFCs are one `pre` a page, with their headings inside. Returns the blocks between those. */

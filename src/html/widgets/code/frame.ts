@@ -123,12 +123,11 @@ export function takeInnerBar(frame: Element, found: Labels = {}, depth = 1): Lab
   return inner && !isLine(inner) && depth < MAX_INNER_DEPTH ? takeInnerBar(inner, found, depth + 1) : found;
 }
 
-function isTrimming(element: Element): boolean {
-  if (element.name === 'textarea' || isGutter(element)) return true;
-  if (isPre(element)) return false;
-  const isNumbers = hasText(element) && holdsOnlyNumbers(element);
-  return isNumbers || (!isHeading(element) && titleOf(element) !== undefined && !find(element, isPre));
-}
+const isTrimming = (element: Element) =>
+  element.name === 'textarea' ||
+  (holdsOnlyNumbers(element) && hasText(element)) ||
+  isGutter(element) ||
+  (!isPre(element) && !isHeading(element) && titleOf(element) !== undefined && !find(element, isPre));
 
 /** The elements around a code block that hold nothing else but short labels and controls, innermost first. */
 function findWrappers(inner: Element, levels = MAX_WRAPPERS): Element[] {
@@ -144,6 +143,7 @@ function findWrappers(inner: Element, levels = MAX_WRAPPERS): Element[] {
 function cleanTrimming(element: Element, language: string | undefined, inCodeFrame: boolean): string | undefined {
   const { name, attributes, notes } = element;
   if (notes?.tabLabel || attributes.role === 'tablist' || isTaken(element)) return undefined;
+  if (isPre(element) && !isGutter(element)) return undefined;
   const text = titleOf(element) ?? '';
   if (name === 'p' && !attributes.class && !(inCodeFrame && CONTROL_TEXT.test(text))) return undefined;
   const isExtra = inCodeFrame && !FILE_NAME.test(text);
@@ -175,7 +175,8 @@ export function readFrame(block: Element, bar: Labels): Labels & { root: Element
   wrappers.forEach((wrapper, level) => {
     for (const child of childElements(wrapper)) {
       if (child === (wrappers[level - 1] ?? block)) continue;
-      if (numbersLines(child, block)) remove(child, 'line number');
+      // Numbers after the code may be its output.
+      if (child.index < block.index && numbersLines(child, block)) remove(child, 'line number');
       const badge = cleanTrimming(child, language, level <= outermost);
       language ||= badge;
       if (title && titleOf(child)?.includes(title)) title = undefined;
