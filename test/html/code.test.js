@@ -91,3 +91,43 @@ testConversions({
   'inline code that wraps in the source': ['<p>Run <code>git\n  commit</code> now.</p>', 'Run `git commit` now.'],
   'a link inside code': ['<code><a href="/t">Type</a></code>', '[`Type`](https://example.com/t)'],
 });
+
+testConversions({
+  'a copy control inside the code': ['<pre><span class="copy-button">Copy</span>a</pre>', '```\na\n```'],
+  'a pop-up after its word': ['<pre><span>a<span class="tooltip">A number</span></span> = 1</pre>', '```\na = 1\n```'],
+  'a language in lang': ['<pre lang="ruby">a</pre>', '```ruby\na\n```'],
+  'a bar with a file name inside the pre': [
+    '<pre><span class="filename">app.py</span><code>a</code></pre>',
+    '`app.py`\n\n```\na\n```',
+  ],
+  'a bar with a title and a button inside the pre': [
+    '<pre><div><span>My script</span><button>Copy</button></div><code>a</code></pre>',
+    '`My script`\n\n```\na\n```',
+  ],
+  'a column of numbers inside the pre': ['<pre><span>1\n2</span><code>a\nb</code></pre>', '```\na\nb\n```'],
+  'a column of numbers in a pre of its own': ['<div><pre>1\n2</pre><pre>a\nb</pre></div>', '```\na\nb\n```'],
+  'output that counts is no gutter': ['<div><pre>a\nb</pre><pre>1\n2</pre></div>', '```\na\nb\n```\n\n```\n1\n2\n```'],
+  'wrapped output that counts is no gutter': [
+    '<div><pre>for n in 1, 2:\n  print(n)</pre><div class="output"><pre>1\n2</pre></div></div>',
+    '```\nfor n in 1, 2:\n  print(n)\n```\n\n```\n1\n2\n```',
+  ],
+  'a title that is shown already': [
+    '<div class="code-block" data-title="a.py"><div>a.py</div><pre>a</pre></div>',
+    '`a.py`\n\n```\na\n```',
+  ],
+  'a diagram as its source': ['<div class="mermaid">graph TD\nA --- B</div>', '```mermaid\ngraph TD\nA --- B\n```'],
+  'a pre for each line': [
+    '<div class="mockup-code"><pre><code>a</code></pre><pre><code>b</code></pre></div>',
+    '```\na\nb\n```',
+  ],
+  'a code for each line': ['<pre><code>a</code><code>b</code></pre>', '```\na\nb\n```'],
+  'an editor that reuses its lines': [
+    '<div class="view-lines"><div class="view-line" style="top:19px">b</div><div class="view-line" style="top:0px">a</div></div>',
+    '```\na\nb\n```',
+  ],
+  'an xmp': ['<xmp><b>a</b></xmp>', '```\n<b>a</b>\n```'],
+  'a paragraph that is set as code': [
+    '<p style="white-space:pre;font-family:monospace">a\n  b</p>',
+    '```\na\n  b\n```',
+  ],
+});

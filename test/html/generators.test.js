@@ -125,6 +125,20 @@ describe('papers', () => {
       drawn(stack('mfrac', layer(-2.3, 'b'), layer(-3.2, ''), layer(-3.7, 'a'))),
       '$\\frac{a}{b}$',
     ],
+    'a root and an accent that KaTeX only drew': [
+      drawn(stack('sqrt', layer(-3, 'x'), layer(-3, '')) + stack('accent', layer(-3, 'y'), layer(-3, '~'))),
+      '$\\sqrt{x}\\tilde{y}$',
+    ],
+    'a matrix that KaTeX only drew': [
+      drawn(
+        `<span class="mtable">${['ac', 'bd'].map(([top, bottom]) => stack('col-align-c', layer(-4, top), layer(-2, bottom))).join('')}</span>`,
+      ),
+      '$\\begin{matrix}a & b \\\\ c & d\\end{matrix}$',
+    ],
+    'limits that KaTeX only drew': [
+      drawn(stack('op-limits', layer(-2, 'i'), layer(-3, '<span class="mop">∑</span>'), layer(-4, 'n'))),
+      '$∑_{i}^{n}$',
+    ],
     'TeX in a JSON attribute': [
       `<div class="latex-rendered" data-attrs='{"persistentExpression":"a^2"}'></div>`,
       '$$\na^2\n$$',

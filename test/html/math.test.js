@@ -60,3 +60,26 @@ testConversions({
     '| a | b |\n|---|---|\n| $\\vert x^2\\vert$ | c |',
   ],
 });
+
+testConversions({
+  'MathML in a script': ['<p><script type="math/mml"><math><mi>a</mi></math></script></p>', '$a$'],
+  'a formula in a custom element': ['<d-math block>a+b</d-math>', '$$\na+b\n$$'],
+  'TeX in an attribute': ['<span data-formula="\\alpha"></span>', '$\\alpha$'],
+  'TeX in the address of a picture': ['<img src="https://latex.example/png.latex?\\dpi{110}a&space;+b">', '$a +b$'],
+  'TeX in the query of a picture': ['<img src="https://example.com/chart?cht=tx&chl=a%5E2">', '$a^2$'],
+  'a chart is no formula': [
+    '<img src="https://example.com/math/chart?cht=p&chl=a">',
+    '![](https://example.com/math/chart?cht=p&chl=a)',
+  ],
+  'delimited TeX in an alt': ['<img src="/1.png" alt="\\[\\alpha\\]">', '$$\n\\alpha\n$$'],
+  'a picture in a marked element': ['<div class="math"><img src="/1.png" alt="a+b"></div>', '$$\na+b\n$$'],
+  'a plain equation': ['<p>$$a = b$$</p>', '$$\na = b\n$$'],
+  'scripts that MathJax only drew': [
+    '<mjx-container><mjx-msubsup><mjx-mi>x</mjx-mi><mjx-script><mjx-mi>n</mjx-mi><mjx-mi>i</mjx-mi></mjx-script></mjx-msubsup><mjx-mroot><mjx-mi>k</mjx-mi><mjx-mi>y</mjx-mi></mjx-mroot></mjx-container>',
+    '$x_{i}^{n} \\sqrt[k]{y}$',
+  ],
+  'MathML with attributes': [
+    '<math><mfenced open="[" close="]"><mi>a</mi></mfenced><mo>&lt;</mo><mi>b</mi></math>',
+    '$\\left[a\\right] < b$',
+  ],
+});

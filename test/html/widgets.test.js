@@ -157,3 +157,77 @@ describe('assembly', () => {
     ],
   });
 });
+
+describe('notes in their sentence', () => {
+  testConversions({
+    'a note in an attribute': [
+      '<p>Feed them.<sup data-footnote="Never in <i>frost</i>.">1</sup> Wait.</p>',
+      'Feed them. (Never in frost.) Wait.',
+    ],
+    'a margin note': [
+      '<p>Feed them.<label class="sidenote-number">1</label><span class="sidenote"><sup>1</sup> Never in frost.</span> Wait.</p>',
+      'Feed them. (Never in frost.) Wait.',
+    ],
+    'a note with its mark in a wrapper': [
+      '<p>Feed them.<span class="footnote"><sup>1</sup><span hidden>Never in frost.</span></span> Wait.</p>',
+      'Feed them. (Never in frost.) Wait.',
+    ],
+    'a pop-up that repeats a listed note': [
+      '<p>Feed them.<sup><a href="#fn1">1</a></sup><span class="footnote-popup">Never in frost.</span></p><ol><li id="fn1">Never in frost.</ol>',
+      'Feed them.[^1]\n\n[^1]: Never in frost.',
+    ],
+    'a mark that only a style sheet raises': [
+      '<p>In 1990<span class="footnote-ref">2</span> it froze.</p>',
+      'In 1990<sup>2</sup> it froze.',
+    ],
+    'a note marked by a sign': [
+      '<p>Fact<sup><a href="#n">*</a></sup></p><ul><li><p><a id="n"></a>The note.</p></ul>',
+      'Fact[^note]\n\n[^note]: The note.',
+    ],
+  });
+});
+
+describe('rarer markup', () => {
+  testConversions({
+    'tasks in lists by state': [
+      '<ul data-checked="true"><li>Lift</ul><ul data-checked="false"><li>Salt</ul>',
+      '- [x] Lift\n\n* [ ] Salt',
+    ],
+    'a marker that is a word': ['<ol><li><span class="ltx_tag_item">(i)</span><div><p>One</p></div></ol>', '- (i) One'],
+    'a lightbox': [
+      '<a class="lightbox" href="/big.png"><img src="/a.png" alt="A"><div>a.png 20 KB</div></a>',
+      '![A](https://example.com/a.png)',
+    ],
+    'a picture for a dark theme': [
+      '<img src="/a.png#gh-light-mode-only" alt="A"><img src="/b.png#gh-dark-mode-only" alt="B">',
+      '![A](https://example.com/a.png#gh-light-mode-only)',
+    ],
+    'a named diagram': ['<figure><svg role="img" aria-label="Flow"><text>In</text></svg></figure>', 'Flow · In'],
+    'a player whose end tag is missing': [
+      '<video src="/v.mp4"><h2>Next</h2><p>Text</p>',
+      '[Video](https://example.com/v.mp4)\n\n## Next\n\nText',
+    ],
+    'a box whose kind is a cell': [
+      '<div class="note"><table><tr><td>Note<td>Hot.</table></div>',
+      '> **Note**\n>\n> Hot.',
+    ],
+    'a key that is a button': ['<p><kbd><button>Copy</button></kbd></p>', '`Copy`'],
+    "LaTeXML's table": [
+      '<span class="ltx_tabular"><span class="ltx_tr"><span class="ltx_td ltx_th">a</span><span class="ltx_td ltx_th">b</span></span><span class="ltx_tr"><span class="ltx_td ltx_colspan_2 x">1</span></span><span class="ltx_tr"><span class="ltx_td">2</span><span class="ltx_td">3</span></span></span>',
+      '| a | b |\n|---|---|\n| 1 | |\n| 2 | 3 |',
+    ],
+    'rows for each version': [
+      '<table><tr><th>a<th>b<tr data-moniker="v1"><td>1<td>2<tr data-moniker="v2"><td>3<td>4</table>',
+      '| a | b |\n|---|---|\n| **Applies to v1:**<br>1 | 2 |\n| **Applies to v2:**<br>3 | 4 |',
+    ],
+    'an icon by its title and its file': [
+      '<table><tr><th>a<th>b<tr><td><svg><title>Yes</title></svg><td><img src="/i/cross@2x.png?v=1.2"></table>',
+      '| a | b |\n|---|---|\n| Yes | ✗ |',
+    ],
+    'lettered items in a cell': [
+      '<table><tr><th>a<th>b<tr><td><ol type="a"><li>x<li>y</ol><td><ol><li value="3">z</ol></table>',
+      '| a | b |\n|---|---|\n| (a) x<br>(b) y | 3. z |',
+    ],
+    'a lone custom tab keeps its text': ['<x-tab>A short note</x-tab>', 'A short note'],
+  });
+});

@@ -1,20 +1,18 @@
 // Tests and edits that several widgets share.
 import { unescape as percentDecode } from 'node:querystring';
+import { memoized } from '../../text/memoized.js';
 import { become, prepend } from '../../tree/edit.js';
 import { append, createElement, createText, type Element, type Node } from '../../tree/nodes.js';
 import { hasText, type Test } from '../../tree/search.js';
 import { BLOCKS, HEADINGS, namesOf } from '../../tree/tags.js';
 import type { Trigger } from './widget.js';
 
-const TAG_SETS = new Map<string, ReadonlySet<string>>();
+const setOf = memoized(namesOf);
 
 /** Whether it is an element with one of these names, which have spaces between. */
-export function hasTag(node: Node | undefined, tags: string): boolean {
-  const names = TAG_SETS.get(tags) ?? TAG_SETS.set(tags, namesOf(tags)).get(tags);
-  return node?.type === 'element' && !!names?.has(node.name);
-}
+export const hasTag = (node: Node | undefined, tags: string) => node?.type === 'element' && setOf(tags).has(node.name);
 
-export const tagged = (tags: string) => (node: Node) => hasTag(node, tags);
+export const tagged = memoized((tags) => (node: Node) => hasTag(node, tags));
 export const isHeading: Test = ({ name }) => HEADINGS.has(name);
 export const isBlock = (node: Node) => node.type === 'element' && BLOCKS.has(node.name);
 export const isCustom: Test = ({ name }) => name.includes('-');

@@ -90,9 +90,8 @@ function readNumbering(list: Element): void {
 /** Whether it is an item that is one whole section, or else white space. */
 function isSection(item: Node): boolean {
   if (item.type === 'text') return !hasText(item);
-  const content = contentOf(item);
-  const only = content.length === 1 ? asElement(content[0]) : undefined;
-  return only?.name === 'section' && !!find(only, isHeading, 2);
+  const section = find(item, tagged('section'), 1);
+  return !!section && contentOf(item).length === 1 && !!find(section, isHeading, 2);
 }
 
 export const lists: Widget = (page) => {

@@ -1,4 +1,5 @@
 // Anchors that only mark a start. What they open ends with the element that holds it, or at the next of its pattern.
+import { groupBy } from '../../text/group-by.js';
 import type { Element, Node } from '../../tree/nodes.js';
 import { find, findAncestor, firstText, hasText, named } from '../../tree/search.js';
 import { toOneLine } from '../characters.js';
@@ -40,11 +41,13 @@ export function createSeries(tree: WrittenTree, written: Element[]) {
   const { headings, headingElements, rulePieces, rows, output } = tree.writer;
   const openings = new Map<number, Opening>();
   const frames = new Set<Element>();
-  /** The outermost element that is all or the start of each piece. */
-  const lines = new Map<number, Element>();
-  for (const element of written)
-    if (countPieces(element) === 1 && !lines.has(element.firstPiece) && hasText(element))
-      lines.set(element.firstPiece, element);
+  let lines: Map<number, Element[]> | undefined;
+
+  /** The outermost element that is all or the start of a piece. */
+  function lineAt(piece: number): Element | undefined {
+    lines ??= groupBy(written, (element) => (countPieces(element) === 1 ? element.firstPiece : -1));
+    return lines.get(piece)?.find(hasText);
+  }
 
   /** A quote or table that an anchor opens holds signatures, and their description follows it. */
   function frameOf(anchor: Element): Element | undefined {
@@ -109,10 +112,10 @@ export function createSeries(tree: WrittenTree, written: Element[]) {
     if (isPoint && rulePieces.has(piece)) piece++;
     const frame = isPoint ? frameOf(element) : undefined;
     if (frame) frames.add(frame);
-    const line = (frame && findAncestor(element, (above) => rows.has(above))) ?? lines.get(piece);
     const start = frame?.firstPiece ?? piece;
-    const opening =
-      openings.get(start) ?? (line && termAt(line, frame, isPoint)) ?? textAt(element, start, id, isTrailing);
+    const known = openings.get(start);
+    const line = known ? undefined : ((frame && findAncestor(element, (above) => rows.has(above))) ?? lineAt(piece));
+    const opening = known ?? (line && termAt(line, frame, isPoint)) ?? textAt(element, start, id, isTrailing);
     // Where rules part the entries, their first lines need not be alike.
     if (isPoint && rulePieces.has(start - 1)) opening.pattern = 'rule';
     openings.set(start, opening);
@@ -121,7 +124,7 @@ export function createSeries(tree: WrittenTree, written: Element[]) {
   }
 
   function endAll(likes: Opening[]): void {
-    const runs = groupBy(likes, ({ holder }) => holder).flatMap((held) => groupBy(held, ({ boxClass }) => boxClass));
+    const runs = groupsOf(likes, 'holder').flatMap((held) => groupsOf(held, 'boxClass'));
     // A heading that several entries have, such as "Example", is a part of each. Any other starts something new.
     const fields = new Map<string, number>();
     const members = runs.flatMap((run) =>
@@ -155,7 +158,7 @@ export function createSeries(tree: WrittenTree, written: Element[]) {
   /** Ends every target, and gives those that are entries. */
   function close(): Definition[] {
     const inOrder = [...openings.values()].sort((a, b) => a.extent.firstPiece - b.extent.firstPiece);
-    const patterns = groupBy(inOrder, ({ pattern }) => pattern);
+    const patterns = groupsOf(inOrder, 'pattern');
     patterns.forEach(endAll);
     // One bold line with an anchor proves nothing. Several alike, most of them named by their ids, are a reference.
     const entries = patterns
@@ -181,8 +184,6 @@ function firstLineOf(element: Element): string | undefined {
   return text.length <= MAX_TERM_CHARS ? toOneLine(text) : undefined;
 }
 
-function groupBy<Item>(items: Item[], keyOf: (item: Item) => unknown): Item[][] {
-  const groups = new Map<unknown, Item[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return [...groups.values()];
-}
+const groupsOf = (openings: Opening[], key: keyof Opening) => [
+  ...groupBy(openings, (opening) => opening[key]).values(),
+];

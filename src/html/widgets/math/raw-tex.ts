@@ -68,7 +68,7 @@ function loadsTypesetter(element: Element): boolean {
 }
 
 export const rawTex: Widget = (page) => {
-  const parents = [...new Set(page.textsWith(/\$|\\[([b]/).map(({ parent }) => parent as Element))].filter(
+  const parents = [...new Set(page.textsWith(/\$[^$]*\$|\\[([b]/).map(({ parent }) => parent as Element))].filter(
     (parent) => !classMatches(parent, /(?:tex2jax|mathjax)_ignore|no-?(?:mathjax|katex)/i),
   );
   if (parents.length === 0) return;
