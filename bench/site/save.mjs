@@ -7,7 +7,7 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { BIN } from '../../test/support/mcp.js';
+import { BIN } from '../../test/support/command.js';
 
 const total = Number(process.argv[2] ?? 10_000);
 const [CHILDREN, SECTIONS, SAMPLES] = [10, 20, 5];

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { promisify } from 'node:util';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { BIN } from '../support/mcp.js';
+import { BIN } from '../support/command.js';
 import { respond, startOrigin } from '../support/origin.js';
 import { answerWith, closedAfterTest, failureOf, openReader, pageSaying } from '../support/reading.js';
 import { stubResolver } from '../support/resolver.js';

@@ -7,7 +7,6 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 
-/** Not taken from mcp.js, as loading the two MCP clients costs a test file half a second. */
 export const BIN = fileURLToPath(new URL('../../dist/bin.js', import.meta.url));
 
 export const spawnPagewell = (args, { env, cwd } = {}) =>

@@ -2,7 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StreamableHTTPClientTransport as LegacyTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { BIN, createClient, toolCalls } from './mcp.js';
+import { BIN } from './command.js';
+import { createClient, toolCalls } from './mcp.js';
 
 export const bearer = (token) => (token ? { authorization: `Bearer ${token}` } : {});
 

@@ -1,10 +1,9 @@
-import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { Client as LegacyClient } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport as LegacyStdioTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { BIN } from './command.js';
 
-export const BIN = fileURLToPath(new URL('../../dist/bin.js', import.meta.url));
 export const ERAS = ['2025', '2026'];
 
 /** The 1.x client for the 2025 era, or the 2.x client for 2026. */
