@@ -1,7 +1,7 @@
 import type { Node } from '../tree/nodes.js';
 import { checkDepth } from './errors.js';
 import { type Comment, EXCERPT_CHARS, onText } from './notes.js';
-import { type Block, type Paragraph, type ParagraphStyle, writeBlocks } from './paragraphs.js';
+import { type Block, type Paragraph, type ParagraphStyle, type Run, writeBlocks } from './paragraphs.js';
 import { type Drawn, markPicture, type Reading } from './reading.js';
 import { addressOf, idOf, isMonospaced, type RunStyle, textAsDrawn } from './runs.js';
 import { type WordRow, wordTable } from './tables.js';
@@ -65,24 +65,24 @@ export class Flow {
     return this.fields.at(-1);
   }
 
-  text(given: string, givenStyle: RunStyle = {}): void {
+  text(given: string, { bold, italic, strike, shift, font, hidden, href: own }: RunStyle = {}): void {
     if (!given) return;
     const { field } = this;
     if (field?.isInResult) field.hasResult = true;
     else if (field) field.instruction += given;
     if (this.isInInstruction) return;
-    if (givenStyle.hidden && !this.reading.showsHidden) {
+    if (hidden && !this.reading.showsHidden) {
       if (given.trim()) this.reading.warnings.add(HIDDEN_TEXT);
       return;
     }
-    const style = { ...givenStyle, href: this.fields.findLast(({ href }) => href)?.href ?? givenStyle.href };
-    const text = textAsDrawn(given, style.font);
-    this.extendRanges(text);
+    const href = this.fields.findLast((open) => open.href)?.href ?? own;
+    const run: Run = { type: 'run', text: textAsDrawn(given, font), bold, italic, strike, shift, font, hidden, href };
+    this.extendRanges(run.text);
     // Files split a run anywhere.
     const last = this.paragraph.content.at(-1);
-    const goesOn = last?.type === 'run' && COMPARED.every((key) => (last[key] || 0) === (style[key] || 0));
-    if (goesOn && isMonospaced(last.font) === isMonospaced(style.font)) last.text += text;
-    else this.paragraph.content.push({ ...style, type: 'run', text });
+    const goesOn = last?.type === 'run' && COMPARED.every((key) => (last[key] || 0) === (run[key] || 0));
+    if (goesOn && isMonospaced(last.font) === isMonospaced(font)) last.text += run.text;
+    else this.paragraph.content.push(run);
   }
 
   /** Something that stands in the line. */
@@ -133,7 +133,7 @@ export class Flow {
     if (this.field && !this.field.isInResult && !/^\s*IF\b/i.test(this.field.instruction)) this.beginResult();
     this.extendRanges(' ');
     this.enterTables(tableDepth);
-    this.insert([{ ...style, ...this.paragraph }, ...this.attached.splice(0).flat()]);
+    this.insert([Object.assign(this.paragraph, style), ...this.attached.splice(0).flat()]);
     this.paragraph = newParagraph();
   }
 

@@ -1,6 +1,7 @@
 import { counted } from '../text/counted.js';
 import { countLeading } from '../text/sorted.js';
 import { createText, type Node } from '../tree/nodes.js';
+import { tooLarge } from './errors.js';
 import { type Comment, quoteComment } from './notes.js';
 import { displayNumber, displayText } from './number-formats.js';
 import { type Drawn, listOf, placeDrawn, type Reading } from './reading.js';
@@ -62,6 +63,8 @@ export function createSheet(name: string, isHidden: boolean, reading: Reading) {
   const comments = new Map<number, Comment[]>();
   /** How many values a format such as `;;;` hides. */
   let blanked = 0;
+  /** A few bytes can repeat a long text in every cell. */
+  let chars = 0;
 
   /** The cells in order, one to a place, with their spans and without those that a merged cell covers. */
   function settle(): Cell[] {
@@ -115,6 +118,9 @@ export function createSheet(name: string, isHidden: boolean, reading: Reading) {
       if (value && !shown && showsHidden) shown = `(hidden: ${value})`;
       if (value && !shown) blanked++;
       const { text, nodes } = contentOf(shown, font);
+      chars += text.length;
+      if (chars > reading.inflated.limitMb * 2 ** 20)
+        throw tooLarge(`has a sheet of over ${reading.inflated.limitMb} MB of text`);
       if (text && top >= 0 && left >= 0 && left < COLUMNS)
         cells.push({ top, left, bottom: top + 1, right: left + 1, text, nodes });
     },

@@ -130,7 +130,7 @@ it('a binary workbook shows its values as its formats and fonts have them', asyn
         ...['Count', 'Profit', 'Day', 'Paid'].map((text, column) => record(6, ints(column, 0), string(text))),
       ],
       ...[row(1), record(7, ints(0, 0, 0)), record(2, ints(1, 1, -1250 * 4 + 2))],
-      ...[record(9, ints(2, 2), Buffer.from(Float64Array.of(45000).buffer)), record(4, ints(3, 0), number(1, 1))],
+      ...[record(9, ints(2, 2), Buffer.from(Float64Array.of(45000).buffer)), record(15, ints(0), number(1, 1))],
       ...[row(2, true), record(6, ints(0, 0), string('Draft'))],
     ]),
   });

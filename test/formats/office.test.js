@@ -270,6 +270,13 @@ describe('a file that cannot be read', () => {
   describe('under a low memory limit', () => {
     const small = servingFiles({ transformWorkerMaxOldGenerationMb: 64 });
 
+    it('refuses a sheet that repeats a long text past it', async () => {
+      const cell = `<table-cell number-columns-repeated="2000"><p>${'pear '.repeat(2000)}</p></table-cell>`;
+      const sheet = `<spreadsheet><table name="A"><table-row>${cell}</table-row></table></spreadsheet>`;
+      const error = await failureOf(small.read('a', zip({ 'content.xml': `<a><body>${sheet}</body></a>` })));
+      expect(error).toMatchObject({ code: 'TOO_LARGE', message: expect.stringContaining('16 MB of text') });
+    });
+
     it('stops at it, and the next file is read', async () => {
       const long = docx(Array.from({ length: 150_000 }, (_, index) => paragraph(index)).join(''));
       expect(await failureOf(small.read('a', long))).toMatchObject({

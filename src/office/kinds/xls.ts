@@ -194,10 +194,10 @@ export function readXls(stream: Buffer, reading: Reading): Node[] {
   }
 
   const sheets = ofType(globals, TYPES.sheet).map((entry) => {
-    const { 4: state, 5: kind } = entry.body;
+    const { 4: state, 5: kind = 0 } = entry.body;
     const sheet = createSheet(stringAt(entry, 6, 1), state !== 0, reading);
     const part = `the sheet ${listOf([sheet.name])}`;
-    const records = kind ? [] : recordsFrom(stream, entry.body.readUInt32LE(0), part, reading);
+    const records = kind >= CHART_SHEET ? [] : recordsFrom(stream, entry.body.readUInt32LE(0), part, reading);
     if (kind === CHART_SHEET) charts++;
     for (const record of records) salvage(part, reading, () => readRecord(record, sheet));
     for (const shape of allOfType(artIn(ofType(records, TYPES.drawing)), ART.shape)) {

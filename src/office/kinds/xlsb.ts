@@ -11,6 +11,8 @@ import { noteBy, readSheets } from './xlsx.js';
 // Offsets and numbers are those of [MS-XLSB]. Its parts are XLSX's, and its values XLS's.
 const TYPES = {
   row: 0,
+  blank: 1,
+  shortBlank: 12,
   string: 19,
   font: 43,
   format: 44,
@@ -66,7 +68,7 @@ export function readXlsb(main: Part): Node[] {
   }
   const strings = bodiesOf(recordsOf(main.related('sharedStrings')[0]), TYPES.string).map(richText);
 
-  /** A formula's record starts as that of its value does. */
+  /** By type: a short number, an error, a truth value, a double, a string, a shared one; then the same as results of formulas. */
   function valueIn(type: number, value: Buffer): CellValue | undefined {
     if (type === 2) return shortNumberAt(value, 0);
     if (type === 3 || type === 11 || type === 4 || type === 10) return logicalOf(value.readUInt8(0), type % 2);
@@ -80,9 +82,12 @@ export function readXlsb(main: Part): Node[] {
     let [row, column, author] = [0, 0, 0];
     for (const { type, body } of [part, ...part.related('comments')].flatMap((one) => [...recordsOf(one)])) {
       const at = (index: number) => body.readUInt32LE(index * 4);
-      const value = valueIn(type, body.subarray(8));
-      if (value !== undefined) sheet.add(row, at(0), value, formats[at(1) & 0xffffff]);
-      else if (type === TYPES.row) row = at(0);
+      // A cell in the short form leaves out its column, which is the next.
+      const isShort = type >= TYPES.shortBlank && type < TYPES.string;
+      const value = isShort ? valueIn(type - 11, body.subarray(4)) : valueIn(type, body.subarray(8));
+      if (isShort || type === TYPES.blank || value !== undefined) column = isShort ? column + 1 : at(0);
+      if (value !== undefined) sheet.add(row, column, value, formats[at(isShort ? 0 : 1) & 0xffffff]);
+      else if (type === TYPES.row) [row, column] = [at(0), -1];
       else if (type === TYPES.columns && body.readUInt8(16) & 1) sheet.hideColumns(at(0), at(1));
       else if (type === TYPES.merge) sheet.merge(at(0), at(1), at(2), at(3));
       else if (type === TYPES.author) authors.push(stringAt(body, 0));
