@@ -72,7 +72,7 @@ describe('compressed bodies', () => {
 
 describe('faults', () => {
   const CHUNKED = 'HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nTransfer-Encoding: chunked\r\n';
-  const PNG = Buffer.from('\x89PNG\r\n\x1a\n\0\0\0\rIHDR', 'latin1');
+  const PNG = Buffer.from('\x89PNG\r\n\x1a\n\0\0\0\rIHDR'.padEnd(65_536, '\0'), 'latin1');
   const declaring = (type, length) => (_request, response) =>
     response.writeHead(200, { 'content-type': type, 'content-length': length }).flushHeaders();
 

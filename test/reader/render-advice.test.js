@@ -1,5 +1,6 @@
 import { convertHtml, createReader } from 'pagewell';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { lightestOf } from '../browser/support.js';
 import { startOrigin } from '../support/origin.js';
 import { page, paragraphs } from '../support/pages.js';
 import { describeWith } from '../support/programs.js';
@@ -32,7 +33,8 @@ test('so does a short page that shows a part of it as busy', () => {
   expect([...advice(2, 'hidden'), ...advice(60)]).toEqual([]);
 });
 
-describeWith('Chromium', 'a rendered page', (browserPath) => {
+describeWith('Chromium', 'a rendered page', (chromium) => {
+  const browserPath = lightestOf(chromium);
   test('does not advise rendering', async () => {
     const rendered = (path) => warningsOf({ render: 'auto', browserPath }, { render: 'always' }, path);
     expect(await rendered('/')).toBe('');
