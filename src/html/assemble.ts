@@ -1,5 +1,5 @@
 import { setChildren } from '../tree/edit.js';
-import { type Element, type Node, textOf } from '../tree/nodes.js';
+import { append, type Element, type Node, textOf } from '../tree/nodes.js';
 import { findOutermost, hasText } from '../tree/search.js';
 import { PageIndex } from './page-index.js';
 import type { ParsedPage } from './parse.js';
@@ -8,34 +8,18 @@ import { MAX_NESTING, tooDeep } from './parser/stack.js';
 /** React's calls that swap a streamed segment in: `$RC` and `$RR` for a boundary, `$RS` for a placeholder. */
 const SWAP_CALL = /\$R([CRS])\(\s*["']([^"']+)["']\s*,\s*["']([^"']+)["']/g;
 
-/** What each node is to give way to. Applied in one pass over each parent. */
-class Replacements {
-  private readonly byNode = new Map<Node, Node[]>();
-  private readonly parents = new Set<Element>();
+/** What each node is to give way to. */
+type Replacements = Map<Node, Node[]>;
 
-  has = (node: Node) => this.byNode.has(node);
-
-  set(node: Node, replacement: Node[]): void {
-    this.byNode.set(node, replacement);
-    if (node.parent) this.parents.add(node.parent);
-  }
-
-  apply(): void {
-    for (const parent of this.parents) {
-      if (this.byNode.has(parent)) continue;
-      setChildren(parent, this.expand(parent.children));
-    }
-  }
-
-  private expand(nodes: Node[]): Node[] {
-    const expanded: Node[] = [];
-    const waiting = nodes.toReversed();
-    for (let node = waiting.pop(); node; node = waiting.pop()) {
-      const replacement = this.byNode.get(node);
-      if (!replacement) expanded.push(node);
-      else for (const next of replacement.toReversed()) waiting.push(next);
-    }
-    return expanded;
+function replaceAll(parent: Element, replacements: Replacements, depth = 0): void {
+  if (depth > 2 * MAX_NESTING) throw tooDeep();
+  const waiting = parent.children.toReversed();
+  parent.children = [];
+  for (let node = waiting.pop(); node; node = waiting.pop()) {
+    const replacement = replacements.get(node);
+    if (replacement) for (const next of replacement.toReversed()) waiting.push(next);
+    else append(parent, node);
+    if (!replacement && node.type === 'element') replaceAll(node, replacements, depth + 1);
   }
 }
 
@@ -50,17 +34,16 @@ function dropFallbacks(parent: Element, filled: Set<Element>, replacements: Repl
   }
 }
 
-function placeStreamedContent({ index }: ParsedPage, replacements: Replacements): boolean {
+function findStreamedContent(index: PageIndex, marked: Set<Element>): Replacements {
+  const replacements: Replacements = new Map();
   const slots = index.byTag('template').filter(({ attributes }) => /[BP]:[\da-f]+$/.test(attributes.id ?? ''));
-  if (slots.length === 0) return false;
   const segmentIds = new Map<string, string>();
-  for (const script of index.byTag('script')) {
+  for (const script of slots.length > 0 ? index.byTag('script') : []) {
     for (const [, kind, first = '', second = ''] of textOf(script).matchAll(SWAP_CALL)) {
       segmentIds.set(kind === 'S' ? second : first, kind === 'S' ? first : second);
     }
   }
   const filled = new Set<Element>();
-  const marked = new Set(index.byTag('#suspense').map(({ parent }) => parent));
   for (const slot of slots) {
     const id = slot.attributes.id as string;
     // React numbers a segment after its slot, which serves where the scripts were stripped.
@@ -68,11 +51,11 @@ function placeStreamedContent({ index }: ParsedPage, replacements: Replacements)
     if (!segment || replacements.has(segment) || replacements.has(slot)) continue;
     replacements.set(slot, segment.children);
     replacements.set(segment, []);
-    if (marked.has(slot.parent) && /B:[\da-f]+$/.test(id)) filled.add(slot);
+    if (marked.has(slot.parent as Element) && /B:[\da-f]+$/.test(id)) filled.add(slot);
   }
   for (const parent of new Set([...filled].map((slot) => slot.parent as Element)))
     dropFallbacks(parent, filled, replacements);
-  return true;
+  return replacements;
 }
 
 /** Replaces a host's children by its shadow tree, with each of them at its slot. One with no slot is not shown. */
@@ -98,25 +81,23 @@ function attachShadow(template: Element, host: Element): void {
   setChildren(host, template.children);
 }
 
-function checkDepth(element: Element, depth: number): void {
-  if (depth > 2 * MAX_NESTING) throw tooDeep();
-  for (const child of element.children) if (child.type === 'element') checkDepth(child, depth + 1);
-}
-
 /** Puts content where a browser ends up showing it: streamed React segments and declarative shadow trees. */
 export function assemble(page: ParsedPage): void {
   const { root, head, index } = page;
-  const replacements = new Replacements();
-  const isStreamed = placeStreamedContent(page, replacements);
-  for (const mark of index.byTag('#suspense')) replacements.set(mark, []);
-  replacements.apply();
-  if (isStreamed) checkDepth(root, 0);
+  const marks = index.byTag('#suspense');
+  const marked = new Set(marks.map(({ parent }) => parent as Element));
+  const replacements = findStreamedContent(index, marked);
+  const isStreamed = replacements.size > 0;
+  for (const mark of marks) replacements.set(mark, []);
+  if (isStreamed) replaceAll(root, replacements);
+  else for (const parent of marked) parent.children = parent.children.filter((node) => !replacements.has(node));
   const shadows = index
     .byTag('template')
     .filter(({ attributes, parent }) => parent !== head && (attributes.shadowrootmode ?? attributes.shadowroot));
   // Inner trees first, so that a slot passed on to an inner component is filled by the outer one.
   for (const template of shadows.reverse()) attachShadow(template, template.parent as Element);
-  if (shadows.length > 0) checkDepth(root, 0);
+  // With nothing to replace, this only checks the depth.
+  if (shadows.length > 0) replaceAll(root, new Map());
   if (isStreamed || shadows.length > 0) page.index = new PageIndex(root);
 }
 

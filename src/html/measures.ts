@@ -1,5 +1,5 @@
-import { isDiscarded } from '../tree/edit.js';
-import { createText, type Element, type Node, type Text } from '../tree/nodes.js';
+import { sweepChildren } from '../tree/edit.js';
+import type { Element, Text } from '../tree/nodes.js';
 import { hasText } from '../tree/search.js';
 import type { Range } from './totals.js';
 
@@ -26,34 +26,15 @@ export class Measures {
   }
 
   private add(element: Element, depth: number): void {
-    const { children } = element;
     const order = this.elements.push(element) - 1;
     element.order = order;
     this.ends.push(0);
     this.depths.push(depth);
     this.textStarts.push(this.texts.length);
     this.textEnds.push(0);
-    let kept = 0;
-    for (let at = 0; at < children.length; at++) {
-      const child = children[at] as Node;
-      if (child.type === 'text') {
-        if (hasText(child)) this.texts.push(child);
-      } else if (isDiscarded(child)) continue;
-      else if (child.name === 'wbr') {
-        // A word that may break across lines is still one text.
-        const [before, after] = [children[kept - 1], children[at + 1]];
-        if (before === this.texts.at(-1) && before?.type === 'text' && after?.type === 'text') {
-          before.value += after.value;
-          at++;
-        }
-        continue;
-      } else this.add(child, depth + 1);
-      children[kept++] = child;
-    }
-    if (kept < children.length) {
-      children.length = kept;
-      // The writer shows an item or quote that its author left empty, but not one that only held controls.
-      if (kept === 0 && element.name !== 'img') children.push(createText('', element));
+    for (const child of sweepChildren(element)) {
+      if (child.type === 'element') this.add(child, depth + 1);
+      else if (hasText(child)) this.texts.push(child);
     }
     this.ends[order] = this.elements.length;
     this.textEnds[order] = this.texts.length;

@@ -4,11 +4,11 @@ import { type Name, Vocabulary } from './vocabulary.js';
 
 const NONE: readonly Element[] = [];
 
-function add<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
+function listIn(lists: Map<string, Element[]>, key: string): Element[] {
+  return lists.get(key) ?? (lists.set(key, []).get(key) as Element[]);
 }
+
+const countBefore = (list: readonly Element[], limit: number) => countLeading(list, ({ index }) => index < limit);
 
 /** Joins lists that are in page order into one that is, with each element once. */
 export function inPageOrder(lists: readonly (readonly Element[])[]): readonly Element[] {
@@ -54,19 +54,25 @@ export class PageIndex {
 
   add(element: Element): void {
     element.index = this.elements.push(element) - 1;
-    add(this.tags, element.name, element);
-    for (const name in element.attributes) this.addAttribute(element, name);
+    listIn(this.tags, element.name).push(element);
+    for (const name in element.attributes) this.listOf(element, name).push(element);
   }
 
-  addAttribute(element: Element, name: string): void {
-    const { attributes } = element;
-    if (name !== 'class') add(this.attributes, name, element);
-    else if (attributes.class) {
-      const classes = this.names.read(attributes.class);
-      // Later look-ups then find the same string, and need not read it.
-      attributes.class = classes.text;
-      if (classes.elements.push(element) === 1) this.classes.push(classes);
-    }
+  /** For `html` and `body`, whose tags may come late or twice. */
+  mergeAttribute(element: Element, name: string, value: string | undefined): void {
+    if (element.attributes[name] !== undefined) return;
+    element.attributes[name] = value;
+    const list = this.listOf(element, name);
+    list.splice(countBefore(list, element.index), 0, element);
+  }
+
+  private listOf({ attributes }: Element, name: string): Element[] {
+    if (name !== 'class') return listIn(this.attributes, name);
+    const classes = this.names.read(attributes.class as string);
+    // Later look-ups then find the same string, and need not read it.
+    attributes.class = classes.text;
+    if (classes.elements.length === 0) this.classes.push(classes);
+    return classes.elements;
   }
 
   /** Notes where each element ends, once all are in place. */
@@ -97,9 +103,7 @@ export class PageIndex {
 
   /** The elements whose whole `class` attribute matches. */
   byClass(pattern: RegExp): readonly Element[] {
-    const lists: Element[][] = [];
-    for (const { text, elements } of this.classes) if (pattern.test(text)) lists.push(elements);
-    return inPageOrder(lists);
+    return inPageOrder(this.classes.filter(({ text }) => pattern.test(text)).map(({ elements }) => elements));
   }
 
   /** As in a browser, the first element with an id has it. */
@@ -119,8 +123,7 @@ export class PageIndex {
 
   /** Those of a list that lie inside `ancestor`. */
   inside(ancestor: Element, list: readonly Element[]): Element[] {
-    const countBefore = (limit: number) => countLeading(list, ({ index }) => index < limit);
-    return list.slice(countBefore(ancestor.index + 1), countBefore(this.endOf(ancestor)));
+    return list.slice(countBefore(list, ancestor.index + 1), countBefore(list, this.endOf(ancestor)));
   }
 
   /** Those of a list that lie inside none of `ancestors`. */

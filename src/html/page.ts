@@ -10,5 +10,5 @@ export interface Page extends PreparedPage {
 /** Every stage before extraction. Conversion, `--explain` and training all start here. */
 export function readPage(html: string, url: string | undefined, options: Partial<ConversionOptions> = {}): Page {
   const page = preparePage(html, url, options);
-  return { ...page, url, thread: readThread(page, url) };
+  return Object.assign(page, { url, thread: readThread(page, url) });
 }

@@ -41,5 +41,6 @@ export function preparePage(
   const survey = surveyTree(page.body, page.index);
   warnings.push(...runWidgets(page, url));
   const measures = new Measures(page.body);
-  return { ...page, metadata, baseUrl, continuation, survey, names: page.index.names, measures, warnings };
+  const { root, head, body, index } = page;
+  return { root, head, body, index, metadata, baseUrl, continuation, survey, names: index.names, measures, warnings };
 }

@@ -1,4 +1,4 @@
-import { createElement, createText, type Element, type Node } from './nodes.js';
+import { type Attributes, append, createElement, createText, type Element, type Node } from './nodes.js';
 import type { Notes } from './notes.js';
 
 const DISCARDED = '#discarded';
@@ -10,20 +10,19 @@ export function discard(element: Element): void {
 
 export const isDiscarded = (element: Element) => element.name === DISCARDED;
 
-export function sweep(element: Element): void {
-  const { children } = element;
-  let kept = 0;
-  for (const child of children) {
-    if (child.type === 'element') {
-      if (child.name === DISCARDED) continue;
-      sweep(child);
-    }
-    children[kept++] = child;
-  }
-  if (kept === children.length) return;
-  children.length = kept;
+const isKept = (node: Node) => node.type === 'text' || node.name !== DISCARDED;
+
+/** Gives the children that are left. */
+export function sweepChildren(element: Element): Node[] {
+  if (element.children.every(isKept)) return element.children;
+  element.children = element.children.filter(isKept);
   // The writer shows an item or quote that its author left empty, but not one that only held controls.
-  if (kept === 0 && element.name !== 'img') children.push({ type: 'text', value: '', parent: element });
+  if (element.children.length === 0 && element.name !== 'img') append(element, createText(''));
+  return element.children;
+}
+
+export function sweep(element: Element): void {
+  for (const child of sweepChildren(element)) if (child.type === 'element') sweep(child);
 }
 
 export function setChildren(element: Element, children: Node[]): void {
@@ -37,7 +36,7 @@ export function annotate(element: Element, notes: Notes): Element {
 }
 
 /** Turns an element into another where it stands. Its notes stay only if its attributes do. */
-export function become(element: Element, name: string, children: Node[], attributes: Element['attributes'] = {}): void {
+export function become(element: Element, name: string, children: Node[], attributes: Attributes = {}): void {
   element.name = name;
   if (attributes !== element.attributes) element.notes = undefined;
   element.attributes = attributes;
@@ -55,7 +54,7 @@ export function prepend(parent: Element, child: Node): void {
   parent.children.unshift(child);
 }
 
-export function wrapChildren(element: Element, name: string, attributes: Element['attributes'] = {}): Element {
+export function wrapChildren(element: Element, name: string, attributes: Attributes = {}): Element {
   const wrapper = createElement(name, attributes, element.children);
   setChildren(element, [wrapper]);
   return wrapper;

@@ -40,13 +40,7 @@ export function findAncestor(node: Node, test: Test, levels = Number.POSITIVE_IN
 
 export function hasText(node: Node): boolean {
   if (node.type === 'element') return node.children.some(hasText);
-  const { value } = node;
-  // Most texts start with a letter or are a few spaces, which is told sooner without a pattern.
-  for (let at = 0; at < value.length; at++) {
-    const code = value.charCodeAt(at);
-    if (code !== 32 && code !== 10 && code !== 9) return (code > 32 && code < 127) || /\S/.test(value);
-  }
-  return false;
+  return node.value.trimStart() !== '';
 }
 
 export function firstText(node: Node): Text | undefined {

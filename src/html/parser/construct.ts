@@ -1,4 +1,4 @@
-import { type Attributes, append, createElement, type Element } from '../../tree/nodes.js';
+import { type Attributes, append, createElement } from '../../tree/nodes.js';
 import { PageIndex } from '../page-index.js';
 import { OpenElements } from './stack.js';
 import {
@@ -100,8 +100,8 @@ export class TreeConstructor {
     const tag = written.name === 'image' ? this.tags.get('img') : written;
     const { name, categories } = tag;
     if (name === 'html' || name === 'body') {
-      this.mergeAttributes(this[name], attributes);
       if (name === 'body') this.startBody();
+      for (const key in attributes) stack.index.mergeAttribute(this[name], key, attributes[key]);
       return undefined;
     }
     if (name === 'head') return undefined;
@@ -112,17 +112,6 @@ export class TreeConstructor {
     // A form between a table's rows is left empty, so that the rows stay in the table.
     const isStrayForm = name === 'form' && this.isIn(TABLE_FRAME);
     return this.open(tag, attributes, (categories & VOID) !== 0 || (selfClosing && this.isXml) || isStrayForm);
-  }
-
-  private mergeAttributes(element: Element, attributes: Attributes): void {
-    const { stack } = this;
-    for (const key in attributes) {
-      if (element.attributes[key] !== undefined) continue;
-      element.attributes[key] = attributes[key];
-      if (element.index < 0) continue;
-      stack.index.addAttribute(element, key);
-      stack.isInOrder &&= stack.index.elements.at(-1) === this.head;
-    }
   }
 
   private open(tag: Tag, attributes: Attributes = {}, isEmpty = false): Tag | undefined {

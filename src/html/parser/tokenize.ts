@@ -4,7 +4,7 @@ import type { TreeConstructor } from './construct.js';
 import { ESCAPABLE, FOREIGN, SWALLOWING, type Tag, TEXT_ONLY } from './tags.js';
 
 const [BANG, QUOTE, HASH, APOSTROPHE, SLASH, LESS, EQUALS, GREATER, QUESTION] = [33, 34, 35, 39, 47, 60, 61, 62, 63];
-const NAME_SLOTS = 512;
+const NAME_SLOTS = 2048;
 const [CDATA_START, CDATA_END] = ['<![CDATA[', ']]>'];
 
 const isSpace = (code: number) => code === 32 || code === 10 || code === 9 || code === 13 || code === 12;

@@ -1,5 +1,5 @@
 import { annotate, discard } from '../../tree/edit.js';
-import { append, createElement, type Element, type Node, type Text } from '../../tree/nodes.js';
+import { append, createElement, type Element, type Text } from '../../tree/nodes.js';
 import { Siblings } from '../../tree/search.js';
 import { inPageOrder, type PageIndex } from '../page-index.js';
 import type { ParsedPage } from '../parse.js';
@@ -16,9 +16,7 @@ const TARGETS = 'aria-controls data-target data-bs-target data-toggle data-colla
 /** No real widget lies within this many of its own kind. */
 const MAX_NESTING = 6;
 const MAX_CLASS_CHARS = 80;
-const UNSEEN = 0;
-const IN_CODE = 1;
-const IN_PROSE = 2;
+const [UNSEEN, IN_CODE, IN_PROSE] = [0, 1, 2];
 
 const isFormula = ({ name, attributes }: Element) => name === 'script' && /^math\//i.test(attributes.type ?? '');
 
@@ -32,9 +30,7 @@ function copyOf({ name, attributes, children }: Element): Element {
 const LINE_SEARCHES = new WeakMap<RegExp, RegExp>();
 
 /** What all widgets know of a page. Making it drops what a browser never draws. */
-export class ScannedPage implements ParsedPage {
-  readonly root: Element;
-  readonly head: Element;
+export class ScannedPage {
   readonly body: Element;
   readonly index: PageIndex;
   readonly url: string | undefined;
@@ -57,9 +53,7 @@ export class ScannedPage implements ParsedPage {
   private readonly classesByLine = new Map<number, Name>();
   private readonly found = new Map<Trigger, Element[]>();
 
-  constructor({ root, head, body, index }: ParsedPage, url: string | undefined) {
-    this.root = root;
-    this.head = head;
+  constructor({ head, body, index }: ParsedPage, url: string | undefined) {
     this.body = body;
     this.index = index;
     this.url = url;
@@ -68,7 +62,7 @@ export class ScannedPage implements ParsedPage {
     this.states = new Uint8Array(index.elements.length).fill(IN_PROSE, body.index + 1, index.endOf(body));
     this.markContent(index.inside(body, index.byTag(...CODE)), IN_CODE, 0);
     this.markContent(index.byTag('svg', 'math'), UNSEEN, 1);
-    this.dropUndrawn();
+    this.dropUndrawn(head);
     this.readIds();
     this.parents.push(body);
     for (const element of index.elements)
@@ -124,14 +118,13 @@ export class ScannedPage implements ParsedPage {
     for (const element of elements) this.states.fill(state, element.index + offset, this.index.endOf(element));
   }
 
-  private dropUndrawn(): void {
+  private dropUndrawn(head: Element): void {
     for (const element of this.index.byTag(...NEVER_SHOWN)) {
       if (!this.isSeen(element) || isFormula(element)) continue;
-      const { name, attributes, children, parent } = element;
+      const { name, attributes, parent } = element;
       this.states.fill(UNSEEN, element.index, this.index.endOf(element));
       // Later stages look for JSON-LD in the head. The date that a post shows is often that of its last edit.
-      if (name === 'script' && /ld\+json/i.test(attributes.type ?? ''))
-        append(this.head, createElement(name, attributes, children));
+      if (name === 'script' && /ld\+json/i.test(attributes.type ?? '')) append(head, copyOf(element));
       else if (name === 'meta' && parent && /^date(?:Published|Created)$/.test(attributes.itemprop ?? ''))
         annotate(parent, { published: attributes.content });
       discard(element);
@@ -204,12 +197,8 @@ export class ScannedPage implements ParsedPage {
   /** The texts outside code that match, by their parents' order. */
   textsWith(pattern: RegExp): Text[] {
     const texts: Text[] = [];
-    for (const { children } of this.parents) {
-      for (let at = 0; at < children.length; at++) {
-        const child = children[at] as Node;
-        if (child.type === 'text' && pattern.test(child.value)) texts.push(child);
-      }
-    }
+    for (const { children } of this.parents)
+      for (const child of children) if (child.type === 'text' && pattern.test(child.value)) texts.push(child);
     return texts;
   }
 }
