@@ -17,7 +17,8 @@ export type ConvertOptions = Shapes['convertOptions'];
 export function convertHtml(html: string, options: ConvertOptions = {}): Document {
   if (typeof html !== 'string') throw new PagewellError('INVALID_ARGUMENT', 'html must be a string.');
   const { url: baseUrl, ...conversionOptions } = parseArguments(htmlArguments, options);
-  checkHtmlSize(Buffer.byteLength(html), DEFAULT_MAX_HTML_BYTES);
+  // No character takes more than three bytes, and counting them reads the whole page.
+  if (3 * html.length > DEFAULT_MAX_HTML_BYTES) checkHtmlSize(Buffer.byteLength(html), DEFAULT_MAX_HTML_BYTES);
   const { document, obstacle } = convertHtmlPage(html, baseUrl, conversionOptions);
   if (obstacle) document.warnings.push(`This does not look like the page's real content (${obstacle}).`);
   const { markdown, metadata, headings, links, source, warnings } = document;
