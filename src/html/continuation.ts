@@ -78,10 +78,10 @@ function findNextLinks(index: PageIndex, own: URL[], baseUrl: string | undefined
     return currentNumbers.get(parent) ?? currentNumberAround(parent, parent.name === 'li' ? levels : levels - 1);
   }
   const links: NextLink[] = [];
-  for (const element of index.byTag('a', 'link')) {
+  for (const element of index.byTag('link').filter(isDeclared).concat(index.byTag('a'))) {
     const { href } = element.attributes;
     // Every link of every page passes here, and one that counts pages has a number or a query.
-    if (!href || !(isDeclared(element) || (element.name === 'a' && /[\d=]/.test(href)))) continue;
+    if (!href || !(/[\d=]/.test(href) || isDeclared(element))) continue;
     const opening = firstText(element)?.value.trim() ?? '';
     const label = /^(?:page|[[(]?\d)/i.test(opening) && NUMBER_LABEL.exec(shortText(element, LONGEST_LABEL) ?? '')?.[1];
     const isNext = label ? Number(currentNumberAround(element, 2)) + 1 === Number(label) : saysNext(element, opening);
@@ -130,19 +130,20 @@ export function findContinuation(
   const isBesideContent = (element: Element) =>
     element.name === 'aside' || BESIDE_CONTENT.test(namesOf(element)) || (!isThread && COMMENTS.test(namesOf(element)));
   // A chapter is declared as next too, but it has a title of its own, or a book above it.
-  const isChapter = index.byAttribute('rel').some((element) => {
-    const { rel = '', title } = element.attributes;
-    return (
-      /^(?:up|contents)$/i.test(rel) ||
-      (title && isDeclared(element) && !isNextLabel(title) && !/\b(?:page|part) \d/i.test(title))
-    );
-  });
+  const isChapter = () =>
+    index.byAttribute('rel').some((element) => {
+      const { rel = '', title } = element.attributes;
+      return (
+        /^(?:up|contents)$/i.test(rel) ||
+        (title && isDeclared(element) && !isNextLabel(title) && !/\b(?:page|part) \d/i.test(title))
+      );
+    });
 
   function countsPages({ element, url, number }: NextLink): boolean {
     if (own.some((page) => isLaterPage(page, url))) return true;
     const counter = own.map((page) => counterBetween(page, url)).find(Boolean);
     if (counter && (number || counter !== 'step' || statedPosition(pagersOf(element).map(wordsOf)))) return true;
-    if (counter) return !isChapter && (isDeclared(element) || (isThread && /\d{4}/.test(url.pathname)));
+    if (counter) return !isChapter() && (isDeclared(element) || (isThread && /\d{4}/.test(url.pathname)));
     const pager = number && findAncestor(element, (above) => PAGER_NAME.test(namesOf(above)), PAGER_LEVELS);
     if (!pager) return false;
     const addition = url.href.split(/[/?&]/).filter((piece) => !own[0]?.href.includes(piece));

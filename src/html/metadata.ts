@@ -28,13 +28,15 @@ const toLanguage = (tag = '') =>
   /^[a-z]{2,3}(?:[-_][a-z\d]{2,8}){0,3}(?![\w-])/i.exec(tag.trim())?.[0].replaceAll('_', '-');
 
 /** The first value that `meta` and `link` tags give for each name, property or relation, in lower case. */
-function valuesOf(tags: Element[], attribute: 'content' | 'href'): Map<string, string> {
+function valuesOf(tags: Element[]): Map<string, string> {
   const values = new Map<string, string>();
   for (const tag of tags) {
-    const { [attribute]: value, rel, property, name, itemprop, 'http-equiv': header } = tag.attributes;
+    const { content, href, rel, property, name, itemprop, 'http-equiv': header } = tag.attributes;
+    const value = content ?? href;
     if (!value?.trim()) continue;
-    const keys = [rel, property, name, header, itemprop && !findAncestor(tag, isElsewhere) ? itemprop : ''];
-    for (const key of keys.join(' ').toLowerCase().match(/\S+/g) ?? []) if (!values.has(key)) values.set(key, value);
+    for (const keys of [rel, property, name, header, itemprop && !findAncestor(tag, isElsewhere) && itemprop]) {
+      if (keys) for (const key of keys.toLowerCase().split(' ')) if (!values.has(key)) values.set(key, value);
+    }
   }
   return values;
 }
@@ -42,7 +44,7 @@ function valuesOf(tags: Element[], attribute: 'content' | 'href'): Map<string, s
 /** What the page says about itself. Call it while `head` and scripts are still in the tree. */
 export function readMetadata(index: PageIndex, baseUrl: string | undefined): Metadata {
   const byTag = (name: string) => index.byTag(name).filter((element) => !findAncestor(element, isOpaque));
-  const [metas, links] = [valuesOf(byTag('meta'), 'content'), valuesOf(byTag('link'), 'href')];
+  const [metas, links] = [valuesOf(byTag('meta')), valuesOf(byTag('link'))];
   // Many generators escape a tag's content twice.
   const meta = (names: string) =>
     names.split(/\s+/).flatMap((name) => toLine(decodeHTMLStrict(metas.get(name) ?? '')) ?? []);

@@ -263,6 +263,10 @@ describe('no thread is', () => {
 
   test.each([
     ['with comments', `<article>${paragraphs(12)}</article>${LAYOUTS['cards with signatures and buttons']}`],
+    [
+      'that says it is one',
+      `<script type="application/ld+json">{"@type": "BlogPosting"}</script>${POSTS.map((one) => post(one)).join('')}`,
+    ],
     ['that is set like its comments', [POSTS[0].with(2, paragraphs(60)), ...POSTS].map((one) => post(one)).join('')],
   ])('an article %s', (_, body) => {
     expect(bylinesOf(convert(body, { url: 'https://example.com/blog/pump' }))).toEqual([]);

@@ -1,7 +1,7 @@
 // Who wrote a page and when, as it shows its readers.
 import type { Element, Node } from '../../tree/nodes.js';
 import { contains, findAncestor, named } from '../../tree/search.js';
-import { inPageOrder, type PageIndex } from '../page-index.js';
+import type { PageIndex } from '../page-index.js';
 import { toIsoDate } from './dates.js';
 import { firstOf, lineOf, toLine } from './text.js';
 
@@ -28,12 +28,9 @@ export const isOpaque = named('svg', 'math', 'template', 'style', 'pre', 'nav', 
 /** Their classes describe the whole page, or they have no text. */
 const isNoByline = named('html', 'body', 'meta', 'link', 'h1', 'time', 'aside');
 
-const isNamed = (element: Element, pattern: RegExp) => {
-  const { class: classes = '', itemprop = '', rel = '' } = element.attributes;
-  return pattern.test(`${classes} ${itemprop} ${rel}`) && !isNoByline(element);
-};
-
-export const isElsewhere = (element: Element) => element.name === 'aside' || isNamed(element, ELSEWHERE);
+export const isElsewhere = (element: Element) =>
+  element.name === 'aside' ||
+  (ELSEWHERE.test(`${element.attributes.class} ${element.attributes.itemprop}`) && !isNoByline(element));
 
 /** The name in a byline such as "By Desk Writer | 3 min read". */
 function toName(byline: string | undefined): string | undefined {
@@ -83,8 +80,12 @@ function nameAfterBy(texts: string[]): string | undefined {
 /** The first of the page's own elements that are `evident`, or have such a name. */
 function findMarked(index: PageIndex, evident: readonly Element[], pattern: RegExp): Element[] {
   const found: Element[] = [];
-  const marked = inPageOrder([index.byClass(pattern), index.byAttribute('itemprop', 'rel')]);
-  for (const element of inPageOrder([evident, marked.filter((element) => isNamed(element, pattern))])) {
+  const items = index.byAttribute('itemprop').filter(({ attributes }) => pattern.test(attributes.itemprop ?? ''));
+  const marked = index
+    .byClass(pattern)
+    .concat(items)
+    .filter((element) => !isNoByline(element));
+  for (const element of new Set(marked.concat(evident).sort((a, b) => a.index - b.index))) {
     if (findAncestor(element, (above) => isOpaque(above) || isElsewhere(above))) continue;
     if (found.push(element) === MOST_CANDIDATES) break;
   }
@@ -94,7 +95,9 @@ function findMarked(index: PageIndex, evident: readonly Element[], pattern: RegE
 export function findShownAuthor(index: PageIndex, headline: Element | undefined): string | undefined {
   const opening = nameAfterBy(textsAfter(headline));
   if (opening) return opening;
-  const profiles = index.byTag('a').filter(({ attributes }) => PROFILE.test(attributes.href ?? ''));
+  const profiles = index
+    .byTag('a')
+    .filter(({ attributes: { href = '', rel } }) => PROFILE.test(href) || rel?.includes('author'));
   let found: { element: Element; name: string } | undefined;
   for (const element of findMarked(index, profiles, NAMES_AUTHOR)) {
     // One byline inside another is the more exact.

@@ -5,6 +5,7 @@ const LONGEST_LINE = 500;
 const MOST_NODES = 200;
 const SILENT = new Set(['script', 'style', 'svg', 'template', 'button']);
 const PERMALINK = /^\s*[#¶§🔗]\s*$/u;
+const PLAIN_LINE = /^[!-~]+(?: [!-~]+)*$/;
 // Joiners stay, because Persian words and emoji are spelled with them.
 const INVISIBLE = /(?!\u200c|\u200d|\ufe0f)[\p{Cc}\p{Cs}\p{Default_Ignorable_Code_Point}]/gu;
 
@@ -21,7 +22,7 @@ export const squash = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}
 
 /** One line of visible text, of bounded length. */
 export function toLine(text: string | undefined): string | undefined {
-  if (!text) return undefined;
+  if (!text || (text.length <= LONGEST_LINE && PLAIN_LINE.test(text))) return text || undefined;
   const line = text
     .replace(/[\s\x85]+/g, ' ')
     .slice(0, LONGEST_LINE * 8)

@@ -36,7 +36,8 @@ export function ownText(root: Element, enough: number): { text: string; isLoadin
       if (inLink) linkChars += words.length;
       if (!words || (inLink && linkChars <= FRAME_LINK_CHARS)) continue;
       if (isLoadingNotice(words)) isLoading = true;
-      else if (!isPlaceholder(words)) text += `${words.slice(0, enough * 4).replace(/\s+/g, ' ')} `;
+      else if (words.length > MAX_PLACEHOLDER_CHARS || !isScriptNotice(words))
+        text += `${words.slice(0, enough * 4).replace(/\s{2,}|[^\S ]/g, ' ')} `;
     }
   };
   visit(root, false);

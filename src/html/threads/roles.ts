@@ -93,7 +93,8 @@ export function rolesOf({ name, attributes }: Element, names: Vocabulary): numbe
   let roles = name.includes('-') ? rolesOfName(names.read(name)) : (BY_WORD.get(`<${name}`) ?? 0);
   for (const key in attributes) {
     const value = attributes[key] ?? '';
-    if (NAMING_ATTRIBUTES.has(key)) roles |= rolesOfName(names.read(value));
+    // Ids that differ only in a number are read once.
+    if (NAMING_ATTRIBUTES.has(key)) roles |= rolesOfName(names.read(key === 'id' ? value.replace(/\d+/g, '0') : value));
     else if (key === 'hidden' || (key === 'style' && /display: ?none/.test(value))) roles |= Role.hidden;
     else if (key === 'itemtype' && /Comment|Answer|Question|ForumPosting/.test(value)) roles |= Role.post;
   }

@@ -20,6 +20,7 @@ export const FORUM_ADDRESS = new RegExp(
   'i',
 );
 const THREAD_TYPE = /DiscussionForumPosting|QAPage/;
+const OTHER_TYPE = /"@type":\s*\[?\s*"(?:\w*Article|BlogPosting|Product)"/;
 const FORUM_SOFTWARE =
   /^(?:discourse|vbulletin|phpbb|mybb|discuz|xenforo|nodebb|flarum|vanilla|woltlab|simple machines)/i;
 const NAMES_PERSON = /author|autor|auteur|user|profile|poster|creator|member|nick|vcard|byline|pseudo|postleft/i;
@@ -30,6 +31,12 @@ const MAX_LEAD_CHARS = 2000;
 const [MAX_GAP_CHARS, MAX_GAP_SHARE] = [4000, 0.8];
 const MIN_SIGNED_SHARE = 0.1;
 
+/** Widgets have gathered the JSON-LD in the head. */
+const hasLinkedData = (head: Element, type: RegExp) =>
+  head.children.some(
+    (node) => node.type === 'element' && node.attributes.type?.includes('ld+json') && type.test(textOf(node)),
+  );
+
 /** Whether its address, software or schema.org type is a forum's. */
 export function declaresThread({ index, head, measures }: PreparedPage, url = ''): boolean {
   const isSoftware = ({ attributes }: Element) =>
@@ -37,16 +44,15 @@ export function declaresThread({ index, head, measures }: PreparedPage, url = ''
   return (
     FORUM_ADDRESS.test(url) ||
     index.byTag('meta').some(isSoftware) ||
-    // Widgets have gathered the JSON-LD in the head.
-    head.children.some(
-      (node) => node.type === 'element' && node.attributes.type?.includes('ld+json') && THREAD_TYPE.test(textOf(node)),
-    ) ||
+    hasLinkedData(head, THREAD_TYPE) ||
     index.byAttribute('itemtype').some((item) => THREAD_TYPE.test(item.attributes.itemtype ?? '') && measures.has(item))
   );
 }
 
 /** Whether one template names several people, with the page's text spread between them. */
-export function namesPeople({ index, measures }: PreparedPage): boolean {
+export function namesPeople({ index, head, measures }: PreparedPage): boolean {
+  // On an article or a product, the names are those of its comments or reviews.
+  if (hasLinkedData(head, OTHER_TYPE)) return false;
   const people = inPageOrder([
     index.byClass(NAMES_PERSON),
     index.byAttribute('itemprop').filter(({ attributes }) => NAMES_PERSON.test(attributes.itemprop ?? '')),
