@@ -71,7 +71,7 @@ export function readThread(prepared: PreparedPage, url: string | undefined): Fou
   return {
     elements,
     rewrite(keepsAll) {
-      const notices = findNotices(whole);
+      const notices = findNotices(keepsAll ? whole : thread);
       const removed = [findCopies(whole, elements), ...[...repeated].map(({ parts }) => parts), ...furniture.values()];
       if (keepsAll) rewriteThread(whole);
       else rewriteThread(thread, { removed: removed.flat(), notices });

@@ -1,6 +1,7 @@
 // Signs that a page holds only some of its thread's posts.
+import { countLeading } from '../../text/sorted.js';
 import type { Element } from '../../tree/nodes.js';
-import type { Thread } from './post.js';
+import type { Post, Thread } from './post.js';
 import { Role } from './roles.js';
 
 const POSTS = '(?:comments?|repl(?:y|ies)|posts?|answers?|items?|messages?|responses?|conversations?|children)';
@@ -21,9 +22,16 @@ const MAX_NOTICE_RUNS = 4;
 const TRAILING_RUNS = 15;
 const MAX_QUOTED = 3;
 
-/** The controls among the posts that would load more of them, and what each says. */
-export function findNotices({ page, posts }: Thread): Map<Element, string> {
-  const notices = new Map<Element, string>();
+/** A control that would load more posts. */
+export interface Notice {
+  element: Element;
+  text: string;
+  /** The post that it stands under. */
+  post: Post | undefined;
+}
+
+export function findNotices({ page, posts }: Thread): Notice[] {
+  const notices: Notice[] = [];
   const bodies = new Set(posts.map(({ isBare, body }) => !isBare && body));
   const last = posts.reduce((end, { whole }) => Math.max(end, whole.end), 0);
   page.outermost(posts[0]?.body.order ?? 0, page.elements.length, (element) => {
@@ -33,13 +41,16 @@ export function findNotices({ page, posts }: Thread): Map<Element, string> {
     const text = end - start <= MAX_NOTICE_RUNS && NOTICE.exec(page.textOf(element))?.[1];
     // Below a thread, "more posts" are other threads.
     if (!text || /\b0 /.test(text) || (start >= last && /^\D*more posts$/i.test(text))) return false;
-    return !posts.some(({ body }) => page.holds(element, body)) && notices.set(element, text);
+    const next = countLeading(posts, ({ body }) => body.order < element.order);
+    let post = posts[next - 1];
+    while (post?.parent && !post.spine.some((own) => page.holds(own, element))) post = post.parent;
+    return !page.holds(element, posts[next]?.body) && notices.push({ element, text, post });
   });
   return notices;
 }
 
-export function warnOfNotices(notices: Map<Element, string>): string[] {
-  const texts = [...new Set(notices.values())].map((text) => `"${text}"`);
+export function warnOfNotices(notices: Notice[]): string[] {
+  const texts = [...new Set(notices.map(({ text }) => `"${text}"`))];
   if (!texts.length) return [];
   const quoted = texts.slice(0, MAX_QUOTED).join(', ') + (texts.length > MAX_QUOTED ? ' and more' : '');
   return [`The page holds only some of the thread's posts: it says ${quoted}. Each gap is marked "Not on this page".`];

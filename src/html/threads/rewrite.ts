@@ -4,6 +4,7 @@ import { createElement, createText, type Element, textOf } from '../../tree/node
 import { childElements, find } from '../../tree/search.js';
 import { namesOf } from '../../tree/tags.js';
 import { fieldsOf } from './byline.js';
+import type { Notice } from './missing.js';
 import { closest, type Run, type ThreadPage } from './page.js';
 import type { Post, Thread } from './post.js';
 import { Role } from './roles.js';
@@ -84,7 +85,7 @@ function take(element: Element): Element {
 /** What `article` mode takes out, and the notices of missing posts that it restates. */
 interface Trimming {
   removed: (Element | Run)[];
-  notices: Map<Element, string>;
+  notices: Notice[];
 }
 
 /** Without `trimming`, the posts get their headings and their nesting, and no word is removed. */
@@ -112,11 +113,9 @@ export function rewriteThread({ page, posts, title, subjectUrl: href }: Thread, 
     unframe(body.name === 'pre' ? body.parent : body);
     removeFields(page, post);
   }
-  for (const [notice, text] of trimming?.notices ?? []) {
-    let post = posts.findLast(({ body }) => body.order < notice.order);
-    while (post?.parent && !post.spine.some((element) => page.holds(element, notice))) post = post.parent;
+  for (const { element, text, post } of trimming?.notices ?? []) {
     if (post) written.get(post)?.gaps.push(text);
-    discard(notice);
+    discard(element);
   }
   for (const item of trimming?.removed ?? []) {
     if ('node' in item) item.node.value = ' ';
