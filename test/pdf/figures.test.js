@@ -102,3 +102,12 @@ test('a fraction is marked as having lost its layout, and a formula on one line 
   expect(body.split('\n\n').slice(2)).toEqual(['<!-- formula p1-1, layout lost -->', '*v* = *s t*', '*h* = 2 + *d*']);
   expect(warnings).toEqual([expect.stringContaining('formulas on page 1')]);
 });
+
+test('a small picture in one place on every page is a logo, wherever it stands', async () => {
+  const page = (pen) => {
+    prose(pen);
+    image(pen, 400, 300, 120, 120);
+  };
+  expect((await read([page, page])).body).toContain(MARK);
+  expect((await read([page, page, page])).body).not.toContain('<!-- figure');
+});

@@ -285,3 +285,19 @@ test('an underscore that is drawn as a rule is a character, and an underline is 
   };
   expect(await blocks(page)).toEqual(['asn1_parser reads trees']);
 });
+
+test('a table that says it is continued is one table, without the notice', async () => {
+  const part =
+    (rows, notice) =>
+    ({ text }) => {
+      if (notice) text(notice, 72, 260);
+      for (const [row, cells] of [['Pier', 'Depth', 'Berths'], ...rows].entries())
+        for (const [column, cell] of cells.entries()) text(cell, 72 + column * 100, 300 + row * 16);
+    };
+  const rows = ['North 4.2 6', 'South 3.9 2', 'East 5.1 4', 'West 2.7 1'].map((row) => row.split(' '));
+  const [table, ...rest] = await blocks(part(rows.slice(0, 2)), part(rows.slice(2), 'Table 1 (continued)'));
+  expect([table.split('\n').slice(2), rest]).toEqual([
+    rows.map((row) => `| ${row.join(' | ')} |`),
+    ['<!-- page 2 -->'],
+  ]);
+});
