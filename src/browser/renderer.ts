@@ -21,7 +21,7 @@ const CONTEXT_CLOSE_MS = 10_000;
 /** Tall, as pages load what is in view, and nothing scrolls. */
 const VIEWPORT = { width: 1280, height: 4000 };
 
-interface Limits {
+export interface Limits {
   signal?: AbortSignal;
   timeoutMs: number;
   /** Callers share the browser evenly. */
