@@ -77,15 +77,37 @@ function textWithout(markdown: string, markup: Iterable<Range>) {
   return { text: text + markdown.slice(offset), offsetOf };
 }
 
-/** Case counts only if the text has a capital. Pages wrap their lines and curl their quotes, which a caller cannot know. */
-export function patternOf(text: string): RegExp {
-  const source = text
-    .normalize('NFC')
+/** Pages wrap their lines and curl their quotes, which a caller cannot know. */
+const asPrinted = (text: string) =>
+  text
     .replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')
     .replace(/(?<=\S)\s+(?=\S)|(\s)/g, (_, atEdge) => (atEdge ? '\\s' : '\\s+'))
     .replace(/['‘’]/g, "['‘’]")
     .replace(/["“”]/g, '["“”]');
-  return new RegExp(source, /\p{Lu}/u.test(text) ? 'gu' : 'giu');
+
+function unicodeEscapeOf(unit: string): string {
+  const digits = unit.charCodeAt(0).toString(16).padStart(4, '0');
+  return `\\\\u${digits.replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`)}`;
+}
+
+/** Nor can it know what the writer of a JSON string chose to escape. No two spellings overlap, so none is tried twice. */
+function asEscaped(text: string, ignoresCase: boolean): string {
+  return text.replace(/\s+|\W/gu, (mark) => {
+    if (!mark.trim()) return String.raw`(?:\s|\\[nrt])+`;
+    if (mark === '\\') return String.raw`\\\\`;
+    const cases = [...new Set([mark, ignoresCase ? mark.toUpperCase() : mark])];
+    const plain = `${'"/'.includes(mark) ? '\\\\?' : ''}${asPrinted(mark)}`;
+    return `(?:${[plain, ...cases.map((one) => one.replace(/./gs, unicodeEscapeOf))].join('|')})`;
+  });
+}
+
+/** Case counts only if the text has a capital. */
+export function patternOf(typed: string, mayBeEscaped = false): RegExp {
+  const text = typed.normalize('NFC');
+  const ignoresCase = !/\p{Lu}/u.test(text);
+  // From the edge, a run of white space would be tried again at each of its characters.
+  const escaped = mayBeEscaped && text === text.trim() ? `|${asEscaped(text, ignoresCase)}` : '';
+  return new RegExp(asPrinted(text) + escaped, ignoresCase ? 'giu' : 'gu');
 }
 
 /** Occurrences that stand close together. Offsets count in the body. */
@@ -159,8 +181,9 @@ function occurrencesAmong(markdown: string, markup: Iterable<Range>, pattern: Re
 
 /** What a reader does not see, such as a link's address, counts only if the text is nowhere else. */
 export function occurrencesIn(markdown: string, text: string, narrowing: Narrowing = {}) {
-  const seen = occurrencesAmong(markdown, markupIn(markdown), patternOf(text), narrowing);
-  return seen.count ? seen : occurrencesAmong(markdown, [], patternOf(text), { range: narrowing.range });
+  const pattern = patternOf(text, /^`+(?:json|yaml)/.test(markdown));
+  const seen = occurrencesAmong(markdown, markupIn(markdown), pattern, narrowing);
+  return seen.count ? seen : occurrencesAmong(markdown, [], pattern, { range: narrowing.range });
 }
 
 /** An opening, then each run of sightings in a fence under its label and header, as far as the room goes. The first comes even if it must be cut. */

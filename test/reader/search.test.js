@@ -231,6 +231,28 @@ describe('find', () => {
     expect(markdown).toContain('`#/a/b/1`');
   });
 
+  it.each([
+    ['Württemberg', String.raw`W\u00fcrttemberg`],
+    ['île', String.raw`\u00CEle`],
+    ['果园 🍐', String.raw`\u679c\u56ed \ud83c\udf50`],
+    ['https://a.test/b', String.raw`https:\/\/a.test\/b`],
+    ['<b> & "c"', String.raw`\u003cb\u003e \u0026 \"c\"`],
+    [String.raw`C:\Temp`, String.raw`C:\\Temp`],
+    ['two lines', String.raw`two\nlines`],
+  ])('finds %s in JSON that escapes it', async (find, escaped) => {
+    const read = serve(respond('application/json', `{"a":"Wurttemberg","b":"${escaped}"}`));
+    const { markdown, matchCount } = await read({ find });
+    expect([matchCount, markdown]).toEqual([1, expect.stringContaining(escaped)]);
+    expect(markdown).toContain('`#/b`');
+  });
+
+  it('leads on from a section that structured text lacks', async () => {
+    const read = serve(respond('application/yaml', 'jobs:\n  release: DE-BY\n---\nkind: Second\n'));
+    await expect(read({ section: 'jobs.release' })).rejects.toThrow('Nearest: "/0/jobs"');
+    await expect(read({ section: 'releas' })).rejects.toThrow('Nearest: "/0/jobs/release"');
+    await expect(read({ section: 'DE-BY' })).rejects.toThrow('pass it as find');
+  });
+
   it('pages through every occurrence once', async () => {
     const word = fc.constantFrom('$?', 'x$?', '*', '`', '_', 'plain words here', '<', '</p><h2>H</h2><p>', '</p><p>');
     const property = fc.asyncProperty(

@@ -2,11 +2,13 @@
 import { PagewellError } from '../../failures/errors.js';
 import { quote } from '../../text/quote.js';
 import { nearestFirst } from '../names.js';
-import type { Values } from './values.js';
+import type { SourceValues, Values } from './values.js';
 
 const MAX_CANDIDATES = 10;
 const MAX_COMPARED_KEYS = 20_000;
 const MAX_NAME_CHARS = 300;
+const MAX_INNER_KEYS = 3;
+const INNER_LIKENESS = 0.2;
 const SEPARATORS = /^[./[\]"']+/;
 
 export const listOfNames = (names: string[]): string =>
@@ -44,7 +46,7 @@ function valuesWithKey({ tree, isObject, parentOf }: Values, key: string): numbe
 }
 
 /** By its pointer, else by a path in another spelling, else by a key that only one value has. `otherNames` are suggested too. */
-export function findValue(values: Values, name: string, otherNames: string[]): number {
+export function findValue(values: SourceValues, name: string, otherNames: string[]): number {
   const exact = values.at(name);
   if (exact !== undefined) return exact;
   const { value, rest } = follow(values, name.slice(0, MAX_NAME_CHARS));
@@ -61,13 +63,22 @@ export function findValue(values: Values, name: string, otherNames: string[]): n
     const nearest = listOfNames(nearestFirst(otherNames, name));
     throw new PagewellError('SECTION_NOT_FOUND', `No operation or key matches ${quote(name)}. Nearest: ${nearest}.`);
   }
-  const holder = value === values.tree.root ? 'The top level' : quote(values.pointerOf(value), MAX_NAME_CHARS);
+  const isTop = value === values.tree.root;
+  const holder = isTop ? 'The top level' : quote(values.pointerOf(value), MAX_NAME_CHARS);
   const members = values.isArray(value) ? values.membersOf(value) : [...values.byKey(value).values()];
-  const nearest = nearestFirst(members.slice(-MAX_COMPARED_KEYS), rest.replace(/\/.*/, ''), (one) => values.keyOf(one));
-  const advice = !members.length
+  const lack = !members.length
     ? 'has no keys or items'
     : values.isArray(value)
       ? `has the items 0 to ${members.length - 1}`
-      : `has no such key. Nearest: ${pointersOf(nearest)}`;
-  throw new PagewellError('SECTION_NOT_FOUND', `No value is at ${quote(name, MAX_NAME_CHARS)}. ${holder} ${advice}.`);
+      : 'has no such key';
+  const step = rest.replace(/[./[].*/, '');
+  // A name that leads nowhere from the top may mean a key further in, as in one of a file's several documents.
+  const inner = isTop ? nearestFirst(values.tree.names.slice(0, MAX_COMPARED_KEYS), step, String, INNER_LIKENESS) : [];
+  const own = values.isArray(value) ? [] : members.slice(-MAX_COMPARED_KEYS);
+  const deeper = inner.slice(0, MAX_INNER_KEYS).flatMap((key) => valuesWithKey(values, key).slice(0, MAX_INNER_KEYS));
+  const nearest = nearestFirst([...new Set([...own, ...deeper])], step, (one) => values.keyOf(one));
+  const advice = nearest.length ? ` Nearest: ${pointersOf(nearest)}.` : '';
+  const inText = values.fence.text.includes(name) ? ' The text has it: pass it as find.' : '';
+  const message = `No value is at ${quote(name, MAX_NAME_CHARS)}. ${holder} ${lack}.${advice}${inText}`;
+  throw new PagewellError('SECTION_NOT_FOUND', message);
 }
