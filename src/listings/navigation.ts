@@ -113,7 +113,9 @@ export function listLinks(root: Element, pageUrl: string, listing: ListingBuilde
     if (page === self) return;
     const isWhole = !/#(?!!?\/).|\?id=/.test(address.replace(/^[^#]*/, ''));
     noteActions(page, link, shown || title || label, around);
-    if (isWhole || isFirst) page.title ??= asTitle(text);
+    // A link to a part of a page names that page in a menu, but not in a sentence.
+    const opensItem = isOuter || !item || !/\p{L}{2}/u.test(labelOf(item).split(shown, 1)[0] ?? '');
+    if (isWhole || (around.isInOutline && isFirst && opensItem)) page.title ??= asTitle(text);
     page.role ??= roleOf(address, isWhole ? shown || title || label : '', rel);
     const above = item?.above;
     if (around.isInOutline && !around.isInPager && isFirst && text)

@@ -122,6 +122,14 @@ describe('a map', () => {
     expect(await titlesIn(QUESTION)).toEqual(['atomics', 'drivers']);
   });
 
+  it('does not name a page after a part of it that a sentence cites', async () => {
+    const cites = (name) => `See <a href="${name}.html#trees">Execution Trees</a> first.`;
+    const items = `<li>${cites('tools')}</li><li>2. <a href="usage.html#top">Using it</a></li>`;
+    const origin = await serve({ '/docs/': html('Home', `<p>${ANSWER} ${cites('core')}</p><ul>${items}</ul>`) });
+    const { pages } = await reader.readSite(origin.url('/docs/'), { maxPages: 1 });
+    expect(pages.map(({ title }) => title).sort()).toEqual(['Home', 'Using it', 'core', 'tools']);
+  });
+
   it('folds what does not fit, and every page can be reached by opening groups', async () => {
     const { routes, links } = fillers(150);
     const origin = await serve({ ...routes, '/docs/': linked(links) });
