@@ -24,6 +24,8 @@ const EXPLANATIONS: Record<string, string> = {
 
 export function codeOf(error: unknown): string {
   const { code, name } = (error ?? {}) as { code?: unknown; name?: unknown };
+  // So Node reports an HTTP/2 connection that closed within a body.
+  if (code === 'ERR_STREAM_PREMATURE_CLOSE') return 'ECONNRESET';
   return String(code ?? name ?? 'unknown');
 }
 

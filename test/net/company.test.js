@@ -113,7 +113,10 @@ describe('HTTP/2', () => {
     };
     const origin = await serveTls(certificate, { '/': half, '/good': pageSaying('Whole.') }, { http2: true });
     const reader = openReader();
-    expect((await failureOf(reader.read(origin.url()))).code).toBe('NETWORK_ERROR');
+    expect(await failureOf(reader.read(origin.url()))).toMatchObject({
+      code: 'NETWORK_ERROR',
+      message: expect.stringMatching(/closed before the response was complete|ERR_HTTP2_STREAM_ERROR/),
+    });
     expect((await reader.read(origin.url('/good'))).markdown).toContain('Whole.');
   });
 });
