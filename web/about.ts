@@ -23,13 +23,13 @@ function formatBytes(bytes: number): string {
   return `${amount.toFixed(amount < 10 ? 1 : 0)} ${unit}`;
 }
 
-function showSize({ sourceBytes, source }: PageResult, markdown: string): void {
+function showSize({ sourceBytes, source }: PageResult, markdown: string, isWhole: boolean): void {
   const bytes = new Blob([markdown]).size;
   const share = bytes / Math.max(sourceBytes, 1);
   const saving = Math.min(Math.round(100 - share * 100), 99);
   byId('size', HTMLElement).replaceChildren(
     create('strong', {}, formatBytes(bytes)),
-    ` from ${formatBytes(sourceBytes)} of ${SOURCES[source]}${saving > 0 ? `, ${saving}% less` : ''}`,
+    ` from ${formatBytes(sourceBytes)} of ${SOURCES[source]}${saving > 0 && isWhole ? `, ${saving}% less` : ''}`,
   );
   byId('size-bar', HTMLElement).style.setProperty('--share', `${Math.min(share, 1) * 100}%`);
 }
@@ -69,6 +69,6 @@ export function showAbout({ place, page, site }: State): void {
       Fetched: place.file ? undefined : `${fetched}${cached ? ', cached' : ''}`,
       Through: route,
     });
-    showSize(page.result, page.text);
+    showSize(page.result, page.text, page.pdf?.isWhole ?? true);
   }
 }

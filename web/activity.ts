@@ -31,6 +31,7 @@ export function createActivity(onGiveUp: () => void) {
       const onclick = remedies.includes(remedy) ? job.remedies[remedy] : undefined;
       Object.assign(byId(remedy, HTMLButtonElement), { onclick, hidden: !onclick });
     }
+    announce('');
     failure.hidden = false;
     failure.scrollIntoView({ block: 'nearest' });
     if (!offersRetry()) onGiveUp();

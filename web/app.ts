@@ -6,12 +6,13 @@ import { type Arrival, createHistory } from './history.js';
 import { exactTextOf, load, loadPictures } from './load.js';
 import { locatePassage } from './locate-passage.js';
 import { type Lines, lineAt } from './markdown.js';
-import { addressOf, fragmentOf, NOWHERE, type Place } from './place.js';
+import { addressOf, fragmentOf, NOWHERE, type Place, pageNumberIn, withoutFragment } from './place.js';
 import { createResultPane } from './result.js';
 import { entryIn, openIn, type State, shownIn } from './state.js';
 
 interface Move {
   refresh?: boolean;
+  readsOn?: boolean;
   /** Where to scroll to, if not where the place itself leads: a line, a fragment, or a passage's text. */
   line?: number;
   fragment?: string;
@@ -41,7 +42,7 @@ function start(): void {
   const activity = createActivity(() => controls.show(state.place, false));
   const history = createHistory(arrive);
   const controls = createControls({ read, change, openFile, findNext: () => pane.findNext() });
-  const pane = createResultPane({ change, follow, jump, showPictures, onScroll: recordLine });
+  const pane = createResultPane({ change, follow, jump, readOn, showPictures, onScroll: recordLine });
   let state: State = { place: NOWHERE };
   /** Where a running load is going. */
   let pending: State | undefined;
@@ -66,6 +67,7 @@ function start(): void {
     return {
       retry: () => (isEdited() ? controls.submit() : goWith(place.mode === 'image' ? {} : controls.switches())),
       ...(place.file ? { 'choose-again': controls.chooseFile } : { edit: controls.edit }),
+      'choose-file': controls.chooseFile,
       ...(place.mode !== 'full' && { 'read-full': () => goWith({ mode: 'full' }) }),
       ...(place.mode !== 'image' && { 'show-pages': () => goWith({ mode: 'image', scope: 'page', query: '' }) }),
       ...(/^https?:\/\//i.test(place.url) && { visit: () => open(place.url, '_blank', 'noreferrer') }),
@@ -87,7 +89,13 @@ function start(): void {
       label: labelOf(wanted.place),
       remedies: remediesFor(wanted, move),
       async work(signal, onProgress) {
-        const next = await load(wanted, state, { api, signal, onProgress, refresh: move.refresh });
+        const next = await load(wanted, state, {
+          api,
+          signal,
+          onProgress,
+          refresh: move.refresh,
+          readsOn: move.readsOn,
+        });
         signal.throwIfAborted();
         const { line, lines } = landingIn(next, move);
         const marked = lines && { ...lines, query: state.place.query };
@@ -160,10 +168,17 @@ function start(): void {
   function follow(fragment: string): void {
     const { place, file, page } = state;
     const { line = /^(?:top)?$/i.test(fragment) ? 0 : undefined, mayBeLeftOut } = page?.land(fragment) ?? {};
+    const pageNumber = page?.document.source === 'pdf' && pageNumberIn(fragment);
     if (line !== undefined) jump(line, true);
+    else if (pageNumber)
+      go({ place: { ...place, url: withoutFragment(place.url), pages: `${pageNumber}-`, query: '' }, file });
     else if (mayBeLeftOut && place.mode === 'article')
       go({ place: { ...place, mode: 'full', extent: 'whole', query: '' }, file }, { fragment });
     else aside('Following the link', () => Promise.reject(new ReadFailure('NO_PLACE')));
+  }
+
+  function readOn(): void {
+    go(state, { readsOn: true, line: pane.line() });
   }
 
   /** Work that leaves the reader where they are. */

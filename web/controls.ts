@@ -29,7 +29,7 @@ export function createControls(intents: Intents) {
 
   function showPrompt(): void {
     const asksSite = shown.scope === 'site' && !exact.checked;
-    query.placeholder = exact.checked ? 'Find this text…' : asksSite ? 'Ask the whole site…' : 'Find passages about…';
+    query.placeholder = exact.checked ? 'Find this text…' : asksSite ? 'Ask the site…' : 'Find passages…';
     byId('find', HTMLButtonElement).textContent = asksSite ? 'Ask' : 'Find';
   }
 

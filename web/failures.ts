@@ -2,7 +2,7 @@ import type { ErrorCode } from '../src/failures/errors.js';
 import { ReadFailure } from './api.js';
 
 /** What a person can do about a failure. Each has a button of this id. */
-export const REMEDIES = ['retry', 'edit', 'read-full', 'show-pages', 'visit', 'choose-again'] as const;
+export const REMEDIES = ['retry', 'edit', 'read-full', 'show-pages', 'visit', 'choose-again', 'choose-file'] as const;
 export type Remedy = (typeof REMEDIES)[number];
 
 type OwnCode = 'NO_SERVER' | 'NO_TOKEN' | 'NO_FILE' | 'BAD_FILE' | 'NO_PLACE';
@@ -29,12 +29,17 @@ const CROWDED = alone('The server is busy', 'Wait a moment.', 'retry');
 const OTHER = withCause('The page could not be read', '', 'retry');
 
 const WORDINGS: Record<string, Wording> = {
-  INVALID_URL: withCause('That address cannot be read', 'Give the address of a web page.', 'retry', 'edit'),
+  INVALID_URL: withCause(
+    'That address cannot be read',
+    'Give the address of a web page, or open a file.',
+    'edit',
+    'choose-file',
+  ),
   BLOCKED_ADDRESS: withCause('This server may not open that address', OPERATOR, 'retry', 'edit'),
   UNREACHABLE: UNREACHED,
   NETWORK_ERROR: UNREACHED,
   PROXY_ERROR: UNREACHED,
-  TLS_ERROR: withCause('The site’s certificate was refused', '', 'retry', 'visit'),
+  TLS_ERROR: withCause('There is no secure connection to the site', '', 'retry', 'edit', 'visit'),
   REDIRECT_ERROR: withCause('The site leads nowhere', '', 'retry', 'visit'),
   HTTP_STATUS: withCause('The site answered with an error', 'Check the address, or try again later.', 'retry', 'edit'),
   ROBOTS_DISALLOWED: alone('The site asks not to be read by programs', 'You can open it yourself.', 'visit'),
@@ -48,7 +53,7 @@ const WORDINGS: Record<string, Wording> = {
     'Sign in at the site, save the page, and drop the file here.',
     'visit',
   ),
-  TIMEOUT: alone('The page took too long', 'It may be slow to fetch, or very large.', 'retry'),
+  TIMEOUT: alone('The page took too long', 'It may be slow to fetch, or very large.', 'retry', 'show-pages'),
   TOO_LARGE: withCause('That is too large', OPERATOR, 'edit', 'choose-again'),
   UNSUPPORTED_TYPE: withCause('That kind of file cannot be read', '', 'edit', 'visit', 'choose-again'),
   PDF_UNREADABLE: withCause('The PDF cannot be read', '', 'show-pages', 'visit', 'choose-again'),
@@ -80,10 +85,14 @@ const WORDINGS: Record<string, Wording> = {
   BAD_FILE: alone('The file cannot be opened', 'It is a folder, or has changed since you chose it.', 'choose-again'),
 } satisfies Partial<Record<ErrorCode | 'RATE_LIMITED' | OwnCode, Wording>>;
 
+/** These help only where the server's message advises them. */
+const ADVISED_BY: Partial<Record<Remedy, string>> = { 'read-full': 'mode "full"', 'show-pages': 'mode "image"' };
+const PAGE_COUNT = /The PDF has \d+ pages?/;
+
 const SETTING = /\b[A-Z]+(?:_[A-Z]+)+\b/;
 /** How the server names an argument to a model. */
 const ARGUMENT =
-  /\b(?:startIndex|contentHash|max[A-Z]\w+|(?:mode|render|links|pages)[ :=]+")|\b(?:[Pp]ass|[Uu]se|[Tt]ry|[Aa]s|A) (?:\w+ as )?(?:section|selector|query|keywords|include|refresh|a deeper)\b|^\w+ was ignored|fetch-url|[Tt]he user can|offsets/;
+  /\b(?:startIndex|contentHash|max[A-Z]\w+|(?:mode|render|links|pages)[ :=]+")|\b(?:[Pp]ass|[Uu]se|[Tt]ry|[Aa]s|A) (?:\w+ as )?(?:section|selector|query|keywords|include|refresh|a deeper)\b|(?:^|[,:] )(?:or )?[Pp]ass |^(?:Leave|Loosen) |^\w+ was ignored|fetch-url|[Tt]he user can|offsets/;
 /** Quoted text is a stranger's, and neither ends a sentence nor names an argument. */
 const QUOTED = /"(?:\\.|[^"\\])*"/g;
 const SENTENCE = new RegExp(`(?:${QUOTED.source}|.)+?(?:[.!?](?= )|$)`, 'gs');
@@ -110,7 +119,10 @@ export const titleOf = (code: string): string => (WORDINGS[code] ?? OTHER).title
 
 export function explain(error: unknown) {
   const { code, message, body } = error instanceof ReadFailure ? error : new ReadFailure('PAGE_ERROR', String(error));
-  const { title, advice, remedies, showsCause } = WORDINGS[code] ?? OTHER;
+  const { title, advice, remedies: possible, showsCause } = WORDINGS[code] ?? OTHER;
+  const pageCount = code === 'INVALID_ARGUMENT' && PAGE_COUNT.exec(message)?.[0];
   const [cause = ''] = showsCause ? sentencesForPeople(message) : [];
-  return { code, title, remedies, body: body.replace(/^`{3,}.*\n?/gm, '').trim(), text: `${cause} ${advice}`.trim() };
+  const remedies = possible.filter((remedy) => message.includes(ADVISED_BY[remedy] ?? ''));
+  const text = pageCount ? `${pageCount}.` : `${cause} ${advice}`.trim();
+  return { code, title, remedies, body: body.replace(/^`{3,}.*\n?/gm, '').trim(), text };
 }

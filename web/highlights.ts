@@ -1,9 +1,8 @@
 // Marks text without changing its nodes. The names are those in styles/content.css.
 import { patternOf } from '../src/document/find.js';
-import { isStopWord, languageOf, stemmerOf } from '../src/document/languages.js';
-import { partsOf, stemOf, tokensOf } from '../src/document/terms.js';
 import { countLeading } from '../src/text/sorted.js';
 import { textsIn } from './dom.js';
+import type { wordsIn } from './search.js';
 
 const MAX_MATCHES = 10_000;
 
@@ -52,22 +51,15 @@ export function occurrencesUnder(root: Element, sought: string) {
   return { ranges, hasMore: false };
 }
 
-/** The words that share a stem with one of a question's. */
-export function wordsUnder(root: Element, query: string, within?: Range): StaticRange[] {
+/** The words that `find` gives for a question. */
+export function wordsUnder(root: Element, find: typeof wordsIn, query: string, within?: Range): StaticRange[] {
   const { text, rangeOf } = textUnder(root, within);
-  const language = languageOf(text);
-  const stem = (word: string) => stemOf(word, stemmerOf(language));
-  const isSubject = (word: string) => !isStopWord(word, language) && !isStopWord(word, 'en');
-  const wanted = new Set(tokensOf(query).flatMap(partsOf).filter(isSubject).map(stem));
   const ranges: StaticRange[] = [];
-  let from = 0;
-  for (const word of tokensOf(text).flatMap(partsOf)) {
-    const index = text.indexOf(word, from);
-    if (index < 0) continue;
-    // Pairs of characters overlap.
-    from = index + Math.max(word.length - 1, 1);
-    if (wanted.has(stem(word)) && ranges.length < MAX_MATCHES) ranges.push(rangeOf(index, word.length));
+  for (const { start, end } of find(text, query)) {
+    const range = rangeOf(start, end - start);
+    // A code block is one node, of which a passage may be a part.
+    if (within && !startsIn(within, range)) continue;
+    if (ranges.push(range) === MAX_MATCHES) break;
   }
-  // A code block is one node, of which a passage may be a part.
-  return ranges.filter((range) => !within || startsIn(within, range));
+  return ranges;
 }

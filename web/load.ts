@@ -1,8 +1,10 @@
-import { literalOf } from '../src/document/query-words.js';
+import { tokensOf } from '../src/document/terms.js';
 import { type Api, ReadFailure } from './api.js';
-import { answerFrom, siteListing } from './listings.js';
-import { openPage } from './open-page.js';
-import { fragmentOf, type Place, withoutFragment } from './place.js';
+import { pageAnswer, siteListing } from './listings.js';
+import { loadModule } from './modules.js';
+import { type OpenPage, openPage } from './open-page.js';
+import { joinReadings } from './pdf-pages.js';
+import { fragmentOf, type Place, pageNumberIn, withoutFragment } from './place.js';
 import type { State } from './state.js';
 
 /** A person can skim a longer list than a model should pay for. */
@@ -17,10 +19,13 @@ export interface Load {
   onProgress: (share: number) => void;
   /** Fetch anew, whatever is open or cached. */
   refresh?: boolean;
+  /** Add to the open PDF the pages for which there was no time. */
+  readsOn?: boolean;
 }
 
 /** The text to find as it is: when that was asked for, or the query has signs and no words. */
-export const exactTextOf = ({ query, match }: Place) => literalOf(match === 'exact' ? { find: query } : { query });
+export const exactTextOf = ({ query, match }: Place) =>
+  ((match === 'exact' || tokensOf(query).length === 0) && query) || undefined;
 
 const pageArguments = ({ url, mode, links, pages }: Place) => ({ url, mode, links, pages });
 
@@ -39,26 +44,41 @@ async function loadSite(place: Place, open: State, how: Load): Promise<State> {
   return { place, site: { ...siteListing(result), result } };
 }
 
+/** Whether it asks for a PDF up to its last page. */
+const reachesEnd = ({ pages, url }: Place) => (pages ? pages.endsWith('-') : !pageNumberIn(fragmentOf(url)));
+
 async function loadPage({ place, file }: State, { api, signal, refresh }: Load) {
   const maxChars = fragmentOf(place.url) ? VIEW_CHARS.entry : VIEW_CHARS.none;
-  const page = openPage(await api.read({ ...pageArguments(place), maxChars, refresh }, file, signal));
+  const page = await openPage(
+    await api.read({ ...pageArguments(place), maxChars, refresh }, file, signal),
+    reachesEnd(place),
+  );
   // A browser cannot read a file again once it has been saved. The copy waits until the server has accepted its size.
   const bytes = await file?.arrayBuffer().catch(() => undefined);
   return { page, file: file && bytes ? new File([bytes], file.name, { type: file.type }) : file };
+}
+
+async function readOn({ place, file }: State, page: OpenPage, { api, signal }: Load): Promise<OpenPage> {
+  const rest = { ...pageArguments(place), url: withoutFragment(place.url), pages: page.pdf?.unread };
+  const later = await api.read({ ...rest, maxChars: VIEW_CHARS.none }, file, signal);
+  return { ...(await openPage(joinReadings(page.result, later), reachesEnd(place))), pictures: page.pictures };
 }
 
 /** The state for a place, with what can be kept of the one that is open. */
 export async function load(wanted: State, open: State, how: Load): Promise<State> {
   const { place } = wanted;
   if (place.file && !wanted.file) throw new ReadFailure('NO_FILE');
-  if (place.scope === 'site') return loadSite(place, open, how);
+  const isQuestion = place.query && !exactTextOf(place);
+  const { wordsIn } = isQuestion ? await loadModule('search') : open;
+  if (place.scope === 'site') return { wordsIn, ...(await loadSite(place, open, how)) };
   const isOpen =
     !how.refresh &&
     wanted.file === open.file &&
     JSON.stringify(pageArguments(place)) === JSON.stringify(pageArguments(open.place));
-  const { page, file } = isOpen && open.page ? { page: open.page, file: open.file } : await loadPage(wanted, how);
-  const answer = place.query && !exactTextOf(place) ? await answerFrom(page, place.query, how.signal) : undefined;
-  return { place, file, page, answer };
+  const { page: read, file } = isOpen && open.page ? { page: open.page, file: open.file } : await loadPage(wanted, how);
+  const page = how.readsOn && read.pdf?.unread ? await readOn(wanted, read, how) : read;
+  const answer = isQuestion ? pageAnswer(await page.ask(place.query, how.signal)) : undefined;
+  return { place, file, page, answer, wordsIn };
 }
 
 /** Adds to the open page the pictures that some of its marks stand for, one request for each. */

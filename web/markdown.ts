@@ -10,6 +10,8 @@ export interface Heading {
   text: string;
   level: number;
   line: number;
+  /** What to mark, for a part of fenced text, which has no heading to show. */
+  lines?: Lines;
 }
 
 /** Lines count from 0 in the whole text, its head included. */
@@ -26,6 +28,8 @@ export interface ParsedMarkdown {
 export interface Lines {
   first: number;
   last: number;
+  /** In fenced text, which can be one endless line: where it starts in the first line, and ends in the last. */
+  columns?: [number, number];
 }
 
 export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length - 1;

@@ -34,12 +34,12 @@ export function createMatches(viewer: Viewer) {
   return {
     step,
     /** The first occurrence from the top of the screen on is the current one, and `reveals` scrolls to it or to the passage. */
-    show({ place, site, marked }: State, reveals: boolean): void {
+    show({ place, site, marked, wordsIn }: State, reveals: boolean): void {
       const text = exactTextOf(place);
       found = text ? occurrencesUnder(viewer.content, text) : { ranges: [], hasMore: false };
       const passage = marked && viewer.rangeOf(marked);
       const question = place.query || marked?.query;
-      const words = !text && question ? wordsUnder(viewer.content, question, passage) : [];
+      const words = !text && question && wordsIn ? wordsUnder(viewer.content, wordsIn, question, passage) : [];
       if (passage && reveals) viewer.openAt(passage, words[0] && liveRangeOf(words[0]));
       highlight('passage', passage ? [passage] : []);
       highlight('match', text ? found.ranges : words);

@@ -5,7 +5,7 @@ import { byId, create } from './dom.js';
 import { forPeople, titleOf } from './failures.js';
 import type { PageAnswer } from './listings.js';
 import type { OpenPage } from './open-page.js';
-import { fragmentOf, isRoute, type Place, withoutFragment } from './place.js';
+import { fragmentOf, isRoute, type Place, pageNumberIn, withoutFragment } from './place.js';
 import { entryIn, type State } from './state.js';
 
 const MAX_FAILURES_NAMED = 3;
@@ -34,6 +34,7 @@ export interface NoticeActions {
   change(change: Partial<Place>): void;
   /** To a range of the open document's body. */
   open(range: Range): void;
+  readOn(): void;
   /** What is waiting to be loaded. */
   images: { count: number; load(): void };
   pictures: { count: number; load(): void };
@@ -55,6 +56,7 @@ function siteNotices(place: Place, { result }: NonNullable<State['site']>, { cha
     const named = `${urls.join(', ')}${failed.length > urls.length ? ', …' : ''}`;
     notices.push({ text: `${counted(failed.length, 'page')} not read. ${titleOf(code)}: ${named}`, kind: 'warning' });
   }
+  // An exact search reads the most pages from the start.
   const canGoOn = stopReason === 'maxPages' && place.effort !== 'most' && matchCount === undefined;
   const more: Offer[] = canGoOn ? [['Read more pages', () => change({ effort: 'most' })]] : [];
   notices.push({ text: STOPS[stopReason] ?? '', offers: more });
@@ -70,7 +72,8 @@ function siteNotices(place: Place, { result }: NonNullable<State['site']>, { cha
     });
   } else if (matched === false)
     notices.push({ text: missText(missingWords, 'the pages read'), offers, kind: 'warning' });
-  else if (place.query) notices.push({ text: 'Passages from the whole site, best first.', offers });
+  else if (place.query)
+    notices.push({ text: `Passages from the ${counted(pagesRead, 'page')} read, best first.`, offers });
   else if (mapUrl !== place.url)
     notices.push({ text: 'Only one group of the map.', offers: [['Show the whole map', toMap]] });
   return notices;
@@ -87,16 +90,16 @@ function answerNotices({ leads, miss }: PageAnswer, { change, open }: NoticeActi
 }
 
 /** Which of a PDF's pages are on show, and the ways to the others. */
-function pdfNotices(place: Place, { pdfPages, unreadPages, result }: OpenPage, { change }: NoticeActions): Notice[] {
+function pdfNotices(place: Place, { pdf, result }: OpenPage, { change, readOn }: NoticeActions): Notice[] {
   const read = (pages: string) => () => change({ pages, query: '' });
-  if (result.pictures) {
-    const [, last, count] = /(\d+) of (\d+)/.exec(result.pictures.at(-1)?.place ?? '')?.map(Number) ?? [];
+  if (!pdf) {
+    const [, last, count] = /(\d+) of (\d+)/.exec(result.pictures?.at(-1)?.place ?? '')?.map(Number) ?? [];
     if (!last || last === count) return [];
     return [{ text: `The PDF has ${count} pages.`, offers: [['Next pages', read(`${last + 1}-`)]], leadsOn: true }];
   }
-  const [first = 1, last = first] = [pdfPages[0], pdfPages.at(-1)];
+  const { first, last, unread } = pdf;
   const notices: Notice[] = [];
-  const isNamed = !place.pages && /(?:^|&)page=\d/.test(fragmentOf(place.url));
+  const isNamed = !place.pages && pageNumberIn(fragmentOf(place.url)) !== undefined;
   if (isNamed || first > 1) {
     const offers: Offer[] = [['Read the whole document', read('1-')]];
     if (isNamed) offers.unshift(['Read on from here', read(`${first}-`)]);
@@ -106,9 +109,9 @@ function pdfNotices(place: Place, { pdfPages, unreadPages, result }: OpenPage, {
       leadsOn: isNamed,
     });
   }
-  if (unreadPages) {
-    const text = `Time ran out before ${/\D/.test(unreadPages) ? 'pages' : 'page'} ${unreadPages}.`;
-    notices.unshift({ text, offers: [['Read on', read(unreadPages)]], kind: 'warning', leadsOn: true });
+  if (unread) {
+    const text = `Time ran out before ${/\D/.test(unread) ? 'pages' : 'page'} ${unread.replaceAll('-', '–')}.`;
+    notices.unshift({ text, offers: [['Read on', readOn]], kind: 'warning', leadsOn: true });
   }
   return notices;
 }
@@ -118,7 +121,7 @@ function pageNotices(state: State, page: OpenPage, actions: NoticeActions): Noti
   const { change } = actions;
   const { warnings, section, nextPageUrl, pageNumber, pageCount } = page.result;
   // A warning that names one of these is said below, with a button.
-  const offered = [page.unreadPages, page.document.source === 'pdf' ? undefined : page.document.pictureNames?.[0]];
+  const offered = [page.pdf?.unread, page.document.source === 'pdf' ? undefined : page.document.pictureNames?.[0]];
   function offersFor(warning: string): Offer[] {
     const url = /mode "outline".*?"(https?:[^"]+)"/.exec(warning)?.[1];
     if (url) return [['Open it', () => change({ url, query: '' })]];

@@ -1,10 +1,10 @@
 import { byId, create, fill } from './dom.js';
-import type { Heading } from './markdown.js';
+import type { Heading, Lines } from './markdown.js';
 
 /** Where the outline stands beside the document. It matches styles/layout.css. */
 const WIDE = '(min-width: 60rem)';
 
-export function createOutline(onChoose: (line: number) => void) {
+export function createOutline(onChoose: (to: number | Lines) => void) {
   const sidebar = byId('sidebar', HTMLElement);
   const outline = byId('outline', HTMLDetailsElement);
   const list = byId('outline-list', HTMLOListElement);
@@ -15,9 +15,9 @@ export function createOutline(onChoose: (line: number) => void) {
   wide.addEventListener('change', foldIfNarrow);
   foldIfNarrow();
 
-  function choose(line: number): void {
+  function choose(to: number | Lines): void {
     foldIfNarrow();
-    onChoose(line);
+    onChoose(to);
   }
 
   // The list is one stop for the Tab key, however long it is. The arrow keys move within it.
@@ -38,9 +38,9 @@ export function createOutline(onChoose: (line: number) => void) {
   return {
     show(headings: Heading[]): void {
       const openLevels: number[] = [];
-      entries = headings.map(({ text, level, line }) => {
+      entries = headings.map(({ text, level, line, lines }) => {
         while ((openLevels.at(-1) ?? 0) >= level) openLevels.pop();
-        const button = create('button', { type: 'button', tabIndex: -1, onclick: () => choose(line) }, text);
+        const button = create('button', { type: 'button', tabIndex: -1, onclick: () => choose(lines ?? line) }, text);
         button.style.setProperty('--depth', String(openLevels.push(level) - 1));
         return { line, button };
       });
@@ -53,14 +53,16 @@ export function createOutline(onChoose: (line: number) => void) {
     },
     /** Marks the heading under which this line stands. */
     follow(line: number): void {
-      const button = entries.findLast((entry) => entry.line <= line)?.button;
+      // Operations are listed by their tags, and in minified text all share a line.
+      const above = entries.filter((entry) => entry.line <= line).sort((a, b) => a.line - b.line);
+      const button = above.at(-1)?.line === above.at(-2)?.line ? undefined : above.at(-1)?.button;
       const marked = list.querySelector('[aria-current]');
       if (button === marked) return;
       marked?.removeAttribute('aria-current');
       button?.setAttribute('aria-current', 'location');
       makeTabStop(button);
-      if (!button) sidebar.scrollTop = 0;
-      else if (wide.matches && sidebar.getBoundingClientRect().top <= 0) button.scrollIntoView({ block: 'nearest' });
+      if (above.length === 0) sidebar.scrollTop = 0;
+      else if (wide.matches && sidebar.getBoundingClientRect().top <= 0) button?.scrollIntoView({ block: 'nearest' });
     },
   };
 }

@@ -64,5 +64,9 @@ export const withoutFragment = (url: string): string => url.split('#', 1)[0] ?? 
 
 export const fragmentOf = (url: string): string => url.slice(withoutFragment(url).length + 1);
 
+/** The page of a PDF that a fragment names. */
+export const pageNumberIn = (fragment: string): number | undefined =>
+  Number(/(?:^|&)page=(\d+)/.exec(fragment)?.[1]) || undefined;
+
 /** Whether a URL's fragment is a router's path, which names a page and no place in one. */
 export const isRoute = (url: string): boolean => /^[!/]/.test(fragmentOf(url));

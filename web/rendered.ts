@@ -1,8 +1,11 @@
 import { create } from './dom.js';
 import type { ParsedMarkdown } from './markdown.js';
+import { loadModule } from './modules.js';
 import { ID_PREFIX, sanitize } from './sanitize.js';
 
 const SAMPLE_BLOCKS = 200;
+/** A line this long is minified, and cannot be read by scrolling sideways. */
+const ENDLESS_LINE = /^.{1000}/m;
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/gu;
 
 /** By most of the prose: `dir="auto"` would follow the first letter, which is often a Latin name. */
@@ -36,6 +39,10 @@ export function renderedOf(markdown: ParsedMarkdown, base: string, goTo: (target
     table.replaceWith(scroller);
     scroller.append(table);
   }
+  for (const code of fragment.querySelectorAll('pre'))
+    code.classList.toggle('wrapped', ENDLESS_LINE.test(code.textContent));
+  // Markdown has no table without a header, so one that had none gets an empty one.
+  for (const head of fragment.querySelectorAll('thead')) if (!head.querySelector('th:not(:empty)')) head.remove();
   for (const item of fragment.querySelectorAll<HTMLElement>('li[data-task]')) {
     const checked = item.dataset.task === 'x';
     const box = create('input', { type: 'checkbox', checked, disabled: true, ariaLabel: checked ? 'Done' : 'To do' });
@@ -51,6 +58,6 @@ export function renderedOf(markdown: ParsedMarkdown, base: string, goTo: (target
 /** Loads the typesetter only for a document that has formulas, and resolves to whether it has. */
 export async function typesetFormulas(root: ParentNode): Promise<boolean> {
   const formulas = root.querySelectorAll<HTMLElement>('code[data-math]');
-  if (formulas.length > 0) formulas.forEach((await import('./math.js')).typeset);
+  if (formulas.length > 0) formulas.forEach((await loadModule('math')).typeset);
   return formulas.length > 0;
 }

@@ -11,6 +11,7 @@ import { createMatches } from './matches.js';
 import { unescape as percentDecode } from './node.js';
 import { showNotices } from './notices.js';
 import { createOutline } from './outline.js';
+import { createPager } from './pager.js';
 import { drawPictures, offerPictures } from './pictures.js';
 import { fragmentOf, isRoute, NOWHERE, type Place, withoutFragment } from './place.js';
 import { ID_PREFIX, loadImages, waitingImages } from './sanitize.js';
@@ -27,6 +28,7 @@ export interface PaneIntents {
   follow(fragment: string): void;
   /** To a line of the open text, or to a passage of the whole document. */
   jump(to: number | Lines): void;
+  readOn(): void;
   showPictures(marks: string[]): void;
   onScroll(): void;
 }
@@ -34,13 +36,14 @@ export interface PaneIntents {
 const roughly = (count: number) => count.toLocaleString('en', { maximumSignificantDigits: 2 });
 
 /** Draws the state: a document, the passages found in it, or a site's map or passages. */
-export function createResultPane({ change, follow, jump, showPictures, onScroll }: PaneIntents) {
+export function createResultPane({ change, follow, jump, readOn, showPictures, onScroll }: PaneIntents) {
   const pane = byId('result', HTMLElement);
   const copyButton = byId('copy', HTMLButtonElement);
   const toTop = byId('to-top', HTMLButtonElement);
   const viewer = createViewer();
   const matches = createMatches(viewer);
   const outline = createOutline(jump);
+  const pager = createPager((number) => follow(`page=${number}`));
   let state: State = { place: NOWHERE };
   /** The page whose images the user has allowed. */
   let imagesUrl: string | undefined;
@@ -96,6 +99,7 @@ export function createResultPane({ change, follow, jump, showPictures, onScroll 
     showNotices(state, {
       change,
       open,
+      readOn,
       images: { count: waitingImages(viewer.content).length, load: allowImages },
       pictures: { count: marks.length, load: () => showPictures(marks) },
     });
@@ -103,15 +107,18 @@ export function createResultPane({ change, follow, jump, showPictures, onScroll 
   }
 
   function followScroll(): void {
-    outline.follow(state.answer ? -1 : viewer.topLine());
+    const line = state.answer ? -1 : viewer.topLine();
+    outline.follow(line);
+    pager.follow(line);
     toTop.hidden = scrollY < innerHeight;
   }
 
-  function announceArrival({ page, answer, site }: State): void {
+  function announceArrival({ place, page, answer, site }: State): void {
+    const count = byId('notices', HTMLElement).querySelectorAll('.warning').length;
+    const warnings = count > 0 ? `, with ${counted(count, 'warning')}` : '';
     if (answer) announce(answer.miss ? 'No passage matches well.' : `Found ${counted(answer.leads.size, 'passage')}.`);
-    else if (page)
-      announce(`Read ${page.result.title ?? 'the page'}, with ${counted(page.result.warnings.length, 'warning')}.`);
-    else if (site) announce('Read the site.');
+    else if (page) announce(`Read ${page.result.title ?? (place.file || 'the page')}${warnings}.`);
+    else if (site) announce(`Read the site${warnings}.`);
   }
 
   function goToPlace(line: number, reveals: boolean): void {
@@ -133,6 +140,7 @@ export function createResultPane({ change, follow, jump, showPictures, onScroll 
     const hasMoved = next.marked ? line === next.marked.first : shown !== shownIn(before) && line === 0;
     const reveals = hasMoved || (!next.marked && exactTextOf(next.place) !== exactTextOf(before.place));
     showAbout(next);
+    pager.show(next.page?.pdf);
     if (openIn(next) !== openIn(before)) outline.show(openIn(next)?.headings ?? []);
     if (shown !== shownIn(before) || next.place.view !== before.place.view) {
       // Formulas change the height of what is above the place. TeX that cannot be typeset is still there to read.
@@ -141,9 +149,9 @@ export function createResultPane({ change, follow, jump, showPictures, onScroll 
       linkPassages(next);
       if (next.page && next.place.view === 'rendered') offerPictures(viewer.content, next.page, showPictures);
       byId('tokens', HTMLElement).textContent = `≈${roughly(estimateTokens(shown.text))} tokens`;
-      announceArrival(next);
     }
     drawNotices();
+    if (shown !== shownIn(before)) announceArrival(next);
     goToPlace(line, reveals);
     // The link or button that led here is gone.
     if (hadFocus) viewer.focusLine(line);

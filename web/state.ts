@@ -3,6 +3,7 @@ import type { Listing, PageAnswer } from './listings.js';
 import type { Lines } from './markdown.js';
 import type { OpenPage } from './open-page.js';
 import type { Place } from './place.js';
+import type { wordsIn } from './search.js';
 
 /** All that the page knows. The address, the form and the view follow from it. */
 export interface State {
@@ -16,6 +17,8 @@ export interface State {
   site?: Listing & { result: SiteResult };
   /** The passage that the reader came for, and the question that it answers. */
   marked?: Lines & { query: string };
+  /** Finds a question's words, once one has been asked. */
+  wordsIn?: typeof wordsIn;
   /** Where the reader was before asking. */
   lineBefore?: number;
 }

@@ -37,6 +37,11 @@ export function createViewer() {
   function extentOf(index: number) {
     const [block = content, next] = [blocks[index], blocks[index + 1]];
     const top = topOf(block);
+    // Neither line of a fence is drawn, and in a file of thousands of lines the place must still be exact.
+    if (block.matches('pre > code')) {
+      const lines = Math.max(block.textContent.split('\n').length - 1, 1);
+      return { top, height: Math.max(block.offsetHeight, 1), line: lineOf(index) + 1, lines };
+    }
     const height = Math.max((next ? topOf(next) : content.getBoundingClientRect().bottom) - top, 1);
     return { top, height, line: lineOf(index), lines: Math.max(lineOf(index + 1) - lineOf(index), 1) };
   }
@@ -52,14 +57,14 @@ export function createViewer() {
   }
 
   /** Where a line starts: exactly in code and in the source, and else with the first block from it on. */
-  function startOf(line: number): [Node, number] {
+  function startOf(line: number, column = 0): [Node, number] {
     const index = indexAt(line);
     const block = blocks[index];
     if (block?.firstChild instanceof Text && block.matches('pre > *')) {
       const lines = block.firstChild.data.split(/(?<=\n)/);
       // A fence's own line is not drawn.
       const count = Math.max(line - lineOf(index) - (block.matches('code') ? 1 : 0), 0);
-      return [block.firstChild, lines.slice(0, count).join('').length];
+      return [block.firstChild, Math.min(lines.slice(0, count).join('').length + column, block.firstChild.length)];
     }
     const next = lineOf(index) === line ? block : blocks[index + 1];
     return next ? [next, 0] : [content, content.childNodes.length];
@@ -89,13 +94,13 @@ export function createViewer() {
       markScrollers();
       return typesetFormulas(content).finally(markScrollers);
     },
-    rangeOf({ first, last }: Lines): Range {
+    rangeOf({ first, last, columns }: Lines): Range {
       const range = new Range();
       // A passage can start within a paragraph.
       const block = blocks[indexAt(first)];
       if (block && !block.matches('pre > *')) range.setStart(block, 0);
-      else range.setStart(...startOf(first));
-      range.setEnd(...startOf(last + 1));
+      else range.setStart(...startOf(first, columns?.[0]));
+      range.setEnd(...(columns ? startOf(last, columns[1]) : startOf(last + 1)));
       return range;
     },
     /** Brings a match to the middle of the screen, unless it is well in view. */
@@ -107,16 +112,19 @@ export function createViewer() {
       scroller?.scrollBy({ left: left - scroller.getBoundingClientRect().left - scroller.clientWidth / 2 });
       if (top < readingEdge() || bottom > innerHeight - READING_GAP_PX) scrollBy({ top: top - innerHeight / 2 });
     },
-    /** Scrolls a passage to the top, or in one taller than the screen, as far as its first match. */
+    /** Scrolls a passage to the top, with a heading just above it, or in one taller than the screen, as far as its first match. */
     openAt(passage: Range, match?: Range): void {
-      scrollBy({ top: topOf(passage) - readingEdge() });
+      const { startContainer: block } = passage;
+      const heading = block instanceof Element && block.previousElementSibling?.closest('h1, h2, h3, h4, h5, h6');
+      scrollBy({ top: topOf(heading || passage) - readingEdge() });
       if (match && match.getBoundingClientRect().bottom > innerHeight)
         scrollBy({ top: topOf(match) - innerHeight / 2 });
     },
     focusLine: (line: number) => focus(blocks[indexAt(line)] ?? content),
     scrollToLine(wanted: number): void {
       const index = indexAt(wanted);
-      if (wanted === 0 || index < 0) {
+      // At the first block, the notices above it stay in view.
+      if (wanted <= lineOf(0) || index < 0) {
         scrollTo({ top: Math.min(scrollY, byId('sheet', HTMLElement).offsetTop) });
         return;
       }

@@ -114,6 +114,8 @@ export function documentTests(web) {
     expect(await text('.prose')).toContain('The ladder needs paint.');
     await open('cut.docx', minutes.subarray(0, 200));
     expect(await text('#failure-title')).toBe('The file cannot be read');
+    await open('cut.pdf', Buffer.from('%PDF-1.7\n1 0 obj'));
+    expect(await page.locator('#failure button:visible').allTextContents()).toEqual(['Choose a file', 'Close']);
     await open('tide.zip', Buffer.from([0, 1, 2, 3, 0, 0, 255, 254]));
     expect(await page.locator('#failure button:visible').allTextContents()).toEqual(['Choose a file', 'Close']);
   });
@@ -133,6 +135,54 @@ export function documentTests(web) {
     expect(
       await page.getByAltText('page 3 of 3').evaluate((image) => image.decode().then(() => image.naturalHeight)),
     ).toBeGreaterThan(1000);
+  });
+
+  test("a PDF's page is reached by its number, whether or not it has been read", async () => {
+    const pages = [1, 2, 3, 4].map((number) => (pen) => pen.text(`Berth ${'I'.repeat(number)} is free.`, 72, 200));
+    web.routes['/berths.pdf'] = respond('application/pdf', await makePdf(pages));
+    const { page, read, reads, settled, focused, text } = await web.visit({ viewport: { width: 1280, height: 400 } });
+    const goTo = (number) => page.fill('#page-number', number).then(() => page.keyboard.press('Enter').then(settled));
+    await read('/berths.pdf#page=3');
+    expect(await page.inputValue('#page-number')).toBe('3');
+    expect((await page.locator('#notices').boundingBox()).y).toBeGreaterThan(50);
+    await goTo('9');
+    expect(await text('#failure-message')).toBe('The PDF has 4 pages.');
+    await goTo('2');
+    expect([await text('#notices span'), await text('#page-count')]).toEqual(['Only pages 2–4.', 'of 4']);
+    await goTo('4');
+    expect([await focused(), reads()]).toEqual(['Show page 4', 3]);
+  });
+
+  test('after time has run out, Read on adds the other pages to those that were read', async () => {
+    const write = (words) => (pen) => {
+      pen.text(words, 72, 200);
+      pen.document.note(72, 195, 200, 20, `About: ${words}`);
+    };
+    const texts = ['The float rises.', 'The wire turns.', 'The pen writes.'];
+    web.routes['/slow.pdf'] = respond('application/pdf', await makePdf(texts.map(write)));
+    const { page, read, find, press, text, highlighted } = await web.visit();
+    // The server's own reply for the first page, ended as test/pdf/scans.test.js shows that a late one is.
+    async function runOutOfTime(route) {
+      const response = await route.fetch({ postData: { ...route.request().postDataJSON(), pages: '1' } });
+      const json = await response.json();
+      json.whole.document.markdown += '\n<!-- not read in time: pages 2-3 -->\n';
+      json.warnings.push('Time ran out before pages 2-3. To go on, read again with pages: "2-3".');
+      await route.fulfill({ json });
+    }
+    await page.route('**/read', runOutOfTime, { times: 1 });
+    await read('/slow.pdf');
+    expect([await text('#notices'), await text('#page-count')]).toEqual([
+      'Time ran out before pages 2–3.Read on',
+      'of 3',
+    ]);
+    await press('Read on');
+    expect(await text('#notices')).toBe('');
+    expect(await text('.prose')).toMatch(/float rises.*wire turns.*pen writes/s);
+    const notes = await page.$$eval('.prose dl[id]', (all) => all.map(({ id }) => id));
+    expect(new Set(notes).size).toBe(3);
+    await find('pen');
+    await page.locator('.passage', { hasText: 'Page 3' }).first().click();
+    expect((await highlighted('passage'))[0]).toContain('The pen writes.');
   });
 
   test('a PDF without text is shown as its pages', async () => {

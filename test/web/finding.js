@@ -1,3 +1,4 @@
+import { dump } from 'js-yaml';
 import { expect, onTestFinished, test } from 'vitest';
 import { respond, startOrigin } from '../support/origin.js';
 import { article, filler, MANUAL } from './manual.js';
@@ -9,7 +10,21 @@ const BERTHS = Array.from(
   { length: 700 },
   (_, berth) => `- [Berth number ${berth}](/port/${'quay'.repeat(40)}/${berth})`,
 );
+const PORTS = {
+  ports: Array.from({ length: 200 }, (_, index) => ({
+    name: index === 150 ? 'Whitby' : `Port ${index}`,
+    depth: index,
+  })),
+  keeper: 'Harbour office',
+};
 const ROUTES = {
+  '/ports.json': respond('application/json', JSON.stringify(PORTS, null, 2)),
+  '/ports.min.json': respond('application/json', JSON.stringify(PORTS)),
+  '/ports.yaml': respond('application/yaml', dump(PORTS)),
+  '/ports.csv': respond(
+    'text/csv',
+    `name,depth\n${PORTS.ports.map(({ name, depth }) => `${name},${depth}\n`).join('')}`,
+  ),
   '/manual': MANUAL,
   '/docs/': article('Harbour', `<a href="upkeep">Upkeep</a> <a href="tables">Tables</a> <a href="gone">Gone</a>`),
   '/docs/tables': article('Tide tables'),
@@ -32,8 +47,42 @@ export function findingTests(web) {
     expect(await highlighted('match')).toEqual(['Barnacles']);
     await page.locator('.passage', { hasText: 'Cleaning' }).click();
     expect(await focused()).toMatch(/^(Cleaning|Barnacles)/);
+    expect(await inView(page.locator('.prose h2', { hasText: 'Cleaning' }))).toBe(true);
     expect(await highlighted('passage')).toEqual([expect.stringMatching(/^(Cleaning\s+)?Barnacles(?!.*Repairs)/s)]);
     expect([await page.inputValue('#query'), reads()]).toEqual(['', 1]);
+  });
+
+  test.each(['/ports.json', '/ports.min.json', '/ports.yaml'])(
+    '%s has an outline, and Find gives whole values',
+    async (path) => {
+      const { page, read, reads, find, text, highlighted } = await web.visit();
+      await read(path);
+      await page.locator('#outline-list').getByText('keeper').click();
+      expect(await highlighted('passage')).toEqual([expect.stringMatching(/^"?keeper"?: ?"?Harbour office/)]);
+      await find('whitby');
+      expect(await text('.passage')).toBe('§ /ports/150');
+      await page.click('.passage');
+      expect(await highlighted('passage')).toEqual([expect.stringMatching(/^\W*name\W+Whitby\W+depth\W+150\W*$/)]);
+      expect([await highlighted('match'), reads()]).toEqual([['Whitby'], 1]);
+    },
+  );
+
+  test("Find gives a table's rows under their header", async () => {
+    const { read, find, text } = await web.visit();
+    await read('/ports.csv');
+    await find('whitby');
+    expect(await text('.prose pre')).toMatch(/^name,depth\nPort 1\d\d,.*Whitby,150/s);
+  });
+
+  test('the search is loaded for the first question, and again if that fails', async () => {
+    const { page, read, find, press, text, requests } = await web.visit();
+    await read('/manual');
+    expect(requests.join()).not.toMatch(/search|parsers/);
+    await page.route('**/search.js', (route) => route.abort(), { times: 1 });
+    await find('barnacles');
+    expect(await text('#failure-title')).toBe('The Pagewell server does not answer');
+    await press('Try again');
+    expect(await text('#notices')).toContain('1 passage');
   });
 
   test('a miss offers the nearest names, and the document comes back at its place', async () => {
@@ -86,6 +135,8 @@ export function findingTests(web) {
     expect(await text('#notices')).toContain('Not in the pages read: zeppelin.');
     expect(await text('#sheet')).not.toMatch(/maxPages|keywords/);
     await find('grease the pulley');
+    expect(await text('#notices')).toMatch(/Passages from the \d pages read/);
+    expect(await text('#outline-list button >> nth=0')).toBe('Upkeep');
     await page.locator('.passage').first().click().then(settled);
     const [passage] = await highlighted('passage');
     expect(passage).toContain(GREASE);

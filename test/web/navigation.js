@@ -77,11 +77,18 @@ export function navigationTests(web) {
   });
 
   test('a failure is put in words for people, with buttons that fit it', async () => {
-    const { page, read, text } = await web.visit();
+    const { page, read, settled, text } = await web.visit();
     await read('/shell');
     expect(await text('#failure-title')).toBe('The page needs JavaScript');
     expect(await text('#failure-message')).not.toMatch(/render|PAGEWELL/);
     expect(await page.locator('#failure button:visible').allTextContents()).toEqual(['Open at the site', 'Close']);
+    await page.fill('#url', '/home/tides.pdf');
+    await page.keyboard.press('Enter').then(settled);
+    expect(await page.locator('#failure button:visible').allTextContents()).toEqual([
+      'Change the address',
+      'Open a file',
+      'Close',
+    ]);
   });
 
   test('a link within the document needs no server, and one within the site opens here', async () => {

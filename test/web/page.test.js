@@ -1,5 +1,6 @@
 // One file, so that every topic shares a browser and a server.
 import { describe } from 'vitest';
+import { lightestOf } from '../browser/support.js';
 import { describeWith } from '../support/programs.js';
 import { documentTests } from './documents.js';
 import { findingTests } from './finding.js';
@@ -9,7 +10,7 @@ import { readingTests } from './reading.js';
 import { useWebPage } from './visit.js';
 
 describeWith('Chromium', 'the web page', (chromium) => {
-  const web = useWebPage(chromium);
+  const web = useWebPage(lightestOf(chromium));
   describe('reading', () => readingTests(web));
   describe('moving about', () => navigationTests(web));
   describe('finding', () => findingTests(web));
