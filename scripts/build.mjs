@@ -37,12 +37,16 @@ const buildServer = () =>
 
 const buildWebPage = () =>
   build({
-    entryPoints: ['web/app.ts', 'web/math.ts', 'web/app.css', 'web/index.html', 'web/icon.svg'],
+    entryPoints: ['app.ts', 'math.ts', 'parsers.ts', 'search.ts', 'app.css', 'index.html', 'icon.svg'].map(
+      (file) => `web/${file}`,
+    ),
     // The page's policy allows no fonts.
     loader: { '.html': 'copy', '.svg': 'copy', '.woff2': 'empty' },
-    // It loads only for a document that has formulas.
-    external: ['./math.js'],
-    alias: { 'node:querystring': './web/node.ts', 'node:timers/promises': './web/node.ts' },
+    alias: {
+      'csv-parse/sync': 'csv-parse/browser/esm/sync',
+      'node:querystring': './web/node.ts',
+      'node:timers/promises': './web/node.ts',
+    },
     outdir: 'dist/web',
     bundle: true,
     format: 'esm',

@@ -2,13 +2,12 @@ import { readFile } from 'node:fs/promises';
 import { Hono } from 'hono';
 import { etag } from 'hono/etag';
 
-const ASSETS = [
-  { path: '/', file: 'index.html', type: 'text/html; charset=utf-8' },
-  { path: '/app.js', file: 'app.js', type: 'text/javascript; charset=utf-8' },
-  { path: '/math.js', file: 'math.js', type: 'text/javascript; charset=utf-8' },
-  { path: '/app.css', file: 'app.css', type: 'text/css; charset=utf-8' },
-  { path: '/icon.svg', file: 'icon.svg', type: 'image/svg+xml' },
-];
+const ASSETS = {
+  'text/html; charset=utf-8': ['index.html'],
+  'text/javascript; charset=utf-8': ['app.js', 'math.js', 'parsers.js', 'search.js'],
+  'text/css; charset=utf-8': ['app.css'],
+  'image/svg+xml': ['icon.svg'],
+};
 
 const POLICY = [
   "default-src 'none'",
@@ -36,12 +35,14 @@ const HEADERS = {
 /** The web page's files. They hold no data, so they need no authentication. */
 export function pageRoutes(): Hono {
   const routes = new Hono();
-  for (const { path, file, type } of ASSETS) {
-    routes.get(path, etag(), async (context) => {
-      // All bundled code lies flat in dist/.
-      const body = await readFile(new URL(`./web/${file}`, import.meta.url), 'utf8');
-      return context.body(body, 200, { ...HEADERS, 'content-type': type });
-    });
+  for (const [type, files] of Object.entries(ASSETS)) {
+    for (const file of files) {
+      routes.get(`/${file.replace('index.html', '')}`, etag(), async (context) => {
+        // All bundled code lies flat in dist/.
+        const body = await readFile(new URL(`./web/${file}`, import.meta.url), 'utf8');
+        return context.body(body, 200, { ...HEADERS, 'content-type': type });
+      });
+    }
   }
   return routes;
 }

@@ -10,8 +10,8 @@ const FIGURE = /^(?!(?:19|20)\d\d(?:-\d\d)*$)[^\p{L}]*\d[^\p{L}]*$/u;
 const filled = (row: string[]) => row.filter((cell) => cell.trim());
 
 /** The first rows as one delimiter parts them, with the width that most of them have. */
-function sample(bytes: Buffer, delimiter: string) {
-  const rows: string[][] = parse(bytes, { ...LENIENT, delimiter, to: SAMPLE_ROWS, skip_records_with_error: true });
+function sample(text: string, delimiter: string) {
+  const rows: string[][] = parse(text, { ...LENIENT, delimiter, to: SAMPLE_ROWS, skip_records_with_error: true });
   const countOf = (width: number) => (width > 1 ? rows.filter(({ length }) => length === width).length : 0);
   const width = rows.reduce((best, { length }) => (countOf(length) > countOf(best) ? length : best), 1);
   return { delimiter, rows, width, agreeing: countOf(width) };
@@ -44,8 +44,7 @@ function* rowEndsOf(text: string, delimiter: string): Generator<number | Fault> 
 }
 
 export function parseCsv(text: string): Structure {
-  const bytes = Buffer.from(text);
-  const { delimiter, rows, width } = DELIMITERS.map((one) => sample(bytes, one)).reduce((best, next) =>
+  const { delimiter, rows, width } = DELIMITERS.map((one) => sample(text, one)).reduce((best, next) =>
     next.agreeing > best.agreeing || (next.agreeing === best.agreeing && next.width > best.width) ? next : best,
   );
   const headerRows = headerRowsOf(rows, width);
