@@ -1,4 +1,4 @@
-import { afterAll, afterEach, describe, expect, it, vi } from 'vitest';
+import { afterAll, afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { lineRangeOf, sourceUrlOf } from '../../src/sites/index.js';
 import { respond } from '../support/origin.js';
 import { startProxy } from '../support/proxy.js';
@@ -126,7 +126,12 @@ describe('reading from code hosts', () => {
   });
 
   it('gives the fallback its own time', async () => {
-    const late = (route) => (request, response) => setTimeout(route, 2500, request, response);
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => vi.useRealTimers());
+    const late = (route) => (request, response) => {
+      vi.advanceTimersByTime(2500);
+      route(request, response);
+    };
     const routes = { [`${RAW}/o/r/main/a.py`]: late(answerWith(404)), '/o/r/blob/main/a.py': late(text('The page.')) };
     const { reader } = await codeHosts(routes, { fetchTimeoutMs: 4900 });
     expect((await reader.read(FILE)).markdown).toContain('The page.');
