@@ -138,6 +138,12 @@ it('says where a block of AsciiDoc that never closes hides the headings after it
   expect(warnings).toEqual([expect.stringContaining('AsciiDoc at line 5')]);
 });
 
+it('finds a title of one letter, and those after a very long rule', async () => {
+  const text = `Top\n===\n\n|\n|\n\nC\n-\n\n${'-'.repeat(4_000_000)}\n\nEnd\n---\n`;
+  const { headings } = await site.read('a.rst', text, { mode: 'outline' });
+  expect(headings.map(({ heading }) => heading)).toEqual(['Top', 'C', 'End']);
+});
+
 describe('under a low memory limit', () => {
   const small = servingFiles({ transformWorkerMaxOldGenerationMb: 64 });
 

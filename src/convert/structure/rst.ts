@@ -1,9 +1,10 @@
 import type { Heading } from '../../document/types.js';
 
-const ruleNamed = (name: string) => `(?<${name}>(?<${name}Sign>[!-/:-@[-\`{-~])\\k<${name}Sign>+)[ \\t]*`;
-const TITLE = `(?:${ruleNamed('over')}\\r?\\n[ \\t]*)?(?<title>(?!\\.\\. )\\S.*)\\r?\\n${ruleNamed('under')}`;
+/** One sign, repeated. A back reference would overflow the stack on a long line. */
+const RULE = Array.from('!"#$%&\'()*+,-./:;<=>?@[\\]^_`{|}~', (sign) => `\\${sign}+`).join('|');
+const TITLE = `(?:(?<over>${RULE})[ \\t]*\\r?\\n[ \\t]*)?(?<title>(?!\\.\\. )\\S.{0,999})\\r?\\n(?<under>${RULE})[ \\t]*`;
 /** One that has an address, on its line or the next, names a link. */
-const LABEL = '\\.\\. _(?<label>`[^`\\n]+`|[^\\s_][^:\\n]*):[ \\t]*(?!\\r?\\n[ \\t]+\\S)';
+const LABEL = '\\.\\. _(?<label>`[^`\\n]{1,999}`|[^\\s_][^:\\n]{0,999}):[ \\t]*(?!\\r?\\n[ \\t]+\\S)';
 /** Whatever else could hold these, such as a literal block, is indented. */
 const TITLE_OR_LABEL = new RegExp(`^(?:${TITLE}|${LABEL})$`, 'gm');
 /** These show nothing, and often stand between a label and its title. */
@@ -32,7 +33,9 @@ export function rstHeadings(text: string): (Heading & { end: number })[] {
   for (const { 0: whole, groups = {}, index: offset } of text.matchAll(TITLE_OR_LABEL)) {
     const { over = '', title = '', under = '', label } = groups;
     const between = text.slice(end, offset);
-    const isTitle = under.length >= Math.min(title.trim().length, MIN_SHORT_RULE) && (!over || over[0] === under[0]);
+    // Two bars are an empty line block.
+    const least = /^\W$/.test(title) ? 2 : Math.min(title.trim().length, MIN_SHORT_RULE);
+    const isTitle = under.length >= least && (!over || over[0] === under[0]);
     // A title starts a block, as the last line of a table does not.
     if (!label && !(isTitle && /(?:^|\n)(?:[ \t].*|\.\. .*)?\r?\n$|^$/.test(between.slice(-400)))) continue;
     if (between.match(/^\S.*/gm)?.some((line) => !UNSEEN_DIRECTIVE.test(line))) leaveLabels();
