@@ -11,7 +11,7 @@ export const broken = (how: string, cause?: unknown) =>
 export const tooLarge = (how: string, cause?: unknown) =>
   new PagewellError('TOO_LARGE', `The file ${how}. Look for a smaller version of it.`, { cause });
 
-const MAX_DEPTH = 256;
+export const MAX_DEPTH = 256;
 
 export function checkDepth(depth: number): void {
   if (depth > MAX_DEPTH) throw tooLarge(`nests its content over ${MAX_DEPTH} levels deep`);

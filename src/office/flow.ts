@@ -81,7 +81,7 @@ export class Flow {
     // Files split a run anywhere.
     const last = this.paragraph.content.at(-1);
     const goesOn = last?.type === 'run' && COMPARED.every((key) => (last[key] || 0) === (run[key] || 0));
-    if (goesOn && isMonospaced(last.font) === isMonospaced(font)) last.text += run.text;
+    if (goesOn && (last.font === font || isMonospaced(last.font) === isMonospaced(font))) last.text += run.text;
     else this.paragraph.content.push(run);
   }
 
@@ -141,10 +141,11 @@ export class Flow {
     this.tables.at(-1)?.cells.push(writeBlocks(this.blocks.splice(0)));
   }
 
-  endRow(shape: Omit<WordRow, 'cells'>, tableDepth = this.tables.length): void {
+  endRow({ edges, joins, isHeader }: Omit<WordRow, 'cells'>, tableDepth = this.tables.length): void {
     this.enterTables(tableDepth);
-    const table = this.tables.at(-1);
-    table?.rows.push({ ...shape, cells: table.cells.splice(0) });
+    const { rows, cells } = this.tables.at(-1) ?? { cells: [] };
+    const end = cells.length + 1;
+    rows?.push({ edges: edges.slice(0, end), joins: joins.slice(0, end), isHeader, cells: cells.splice(0) });
   }
 
   finish(): Node[] {

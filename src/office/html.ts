@@ -2,11 +2,11 @@ import type { Email } from 'postal-mime';
 import { preparePage } from '../html/prepare.js';
 import { quote } from '../text/quote.js';
 import { become } from '../tree/edit.js';
-import { type Element, textOf } from '../tree/nodes.js';
+import type { Element } from '../tree/nodes.js';
 import { findOutermost, hasText } from '../tree/search.js';
 import { broken } from './errors.js';
 import { markPicture, type Picture, type Reading } from './reading.js';
-import { descendantsOf } from './xml.js';
+import { descendantsOf, textIn } from './xml.js';
 
 /** Decodes an e-mail or a saved web page. */
 export async function parseMime(bytes: Uint8Array): Promise<Email> {
@@ -23,12 +23,22 @@ interface Resources {
   isXhtml?: boolean;
 }
 
+const SMALLER = /font-size\s*:\s*(?:0?\.\d+r?em|\d\d(?:\.\d+)?%|smaller)/;
+const MOVED = /(?<![\w-])(top|vertical-align)\s*:\s*(-?)(?=[0.]*[1-9])[\d.]+(?:e[mx]|%)/;
+
+/** Books often raise or lower small text by a length, where a page would say `super` or `sub`. */
+const withNamedShifts = (css: string) =>
+  css.replace(/\{[^{}]*/g, (rule) => {
+    const [, property, minus] = (SMALLER.test(rule) && MOVED.exec(rule)) || [];
+    return property ? `${rule};vertical-align:${(property === 'top') === Boolean(minus) ? 'super' : 'sub'}` : rule;
+  });
+
 /** The body of HTML that a file holds, as a web page's would be in mode "full". */
 export function readHtml(given: string, reading: Reading, { find, styleSheet, isXhtml }: Resources = {}): Element {
   // A book's own style sheets are what hides, raises and strikes its text.
   const html = given.replace(
     /<link\s[^<>]*?href=["']([^"'<>]+\.css)["'][^<>]*>/gi,
-    (_, address: string) => `<style>${styleSheet?.(address)?.replaceAll('<', ' ') ?? ''}</style>`,
+    (_, address: string) => `<style>${withNamedShifts(styleSheet?.(address) ?? '').replaceAll('<', ' ')}</style>`,
   );
   const isPageMark = ({ attributes }: Element) =>
     /pagebreak|\bpage-?n(?:o|um)\b/.test(`${attributes['epub:type']} ${attributes.role} ${attributes.class}`);
@@ -41,7 +51,7 @@ export function readHtml(given: string, reading: Reading, { find, styleSheet, is
       const address = src ?? href ?? link ?? '';
       if (isPageMark(found)) {
         // The number of a printed page. One that was left unclosed holds the text after it.
-        if (/^\W*(?:[a-z]{1,6}\.? ?)?[\divxlcdm]*\W*$/i.test(textOf(found))) become(found, 'span', [], { id });
+        if (/^\W{0,9}(?:[a-z]{1,6}\.? ?)?[\divxlcdm]*\W*$/i.test(textIn(found))) become(found, 'span', [], { id });
       } else if (!/^https?:/i.test(address)) {
         const mark = markPicture({ description: alt, read: find?.(address) }, reading);
         // A cover is often a drawing of one picture.

@@ -10,7 +10,8 @@ import { element, first, textIn } from './xml.js';
 const MAX_NAMED = 10;
 /** What programs write as a description or a property when the author gave none. */
 const FILE_NAME = /^\S+\.(?:png|jpe?g|gif|bmp|tiff?|[ew]mf|svg|webp)$/i;
-const DEFAULT_VALUE = /^(?:PowerPoint Presentation|Presentation\d*|Word Document|Untitled|Unknown|und)$/i;
+const DEFAULT_VALUE =
+  /^(?:PowerPoint Presentation|Presentation\d*|Word Document|Untitled|Unknown(?: Title| Author)?|und)$/i;
 
 export const TRACKED_CHANGES =
   'The file has tracked changes. They were taken as accepted: insertions are in, deletions are out.';
@@ -23,7 +24,7 @@ interface Job {
 
 export const startReading = ({ options, memoryMb }: Job) => ({
   /** Of a file and those within it. */
-  inflated: { bytes: 0, limitMb: memoryMb / 4 },
+  inflated: { bytes: 0, cellChars: 0, limitMb: memoryMb / 4 },
   pictures: new EmbeddedPictures(options),
   notes: new Notes(),
   /** With mode "full", hidden text, sheets, rows and columns are read too. */

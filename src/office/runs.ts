@@ -1,5 +1,6 @@
 import { codePoint } from 'dingbat-to-unicode';
 import type { Node } from '../tree/nodes.js';
+import { MAX_DEPTH } from './errors.js';
 import { element } from './xml.js';
 
 export interface RunStyle {
@@ -67,11 +68,13 @@ export const idOf = (anchor: string): string => anchor.trim().replace(/[^\p{L}\p
 export const addressOf = (url = '', anchor?: string): string =>
   anchor ? `${url}#${url ? anchor : idOf(anchor)}` : url;
 
-/** Remembers each result. While one is being made it counts as missing, since a style may be based on itself. */
+/** Remembers each result. A style may be based on itself, or on an endless row of others: those count as missing. */
 export function memoize<Key, Value>(make: (key: Key) => Value): (key: Key) => Value | undefined {
   const made = new Map<Key, Value | undefined>();
+  let depth = 0;
   return (key) => {
-    if (!made.has(key)) made.set(key, undefined).set(key, make(key));
+    if (++depth <= MAX_DEPTH && !made.has(key)) made.set(key, undefined).set(key, make(key));
+    depth--;
     return made.get(key);
   };
 }

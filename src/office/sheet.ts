@@ -54,7 +54,7 @@ function closingUp(hidden: Iterable<number>): (index: number) => number {
 
 /** Gathers what is in one sheet. Rows and columns count from 0, and the maps are by `keyOf`. */
 export function createSheet(name: string, isHidden: boolean, reading: Reading) {
-  const { notes, showsHidden, warnings } = reading;
+  const { inflated, notes, showsHidden, warnings } = reading;
   const [hiddenRows, hiddenColumns] = [new Set<number>(), new Set<number>()];
   const drawings: Drawn[] = [];
   const cells: Cell[] = [];
@@ -63,8 +63,6 @@ export function createSheet(name: string, isHidden: boolean, reading: Reading) {
   const comments = new Map<number, Comment[]>();
   /** How many values a format such as `;;;` hides. */
   let blanked = 0;
-  /** A few bytes can repeat a long text in every cell. */
-  let chars = 0;
 
   /** The cells in order, one to a place, with their spans and without those that a merged cell covers. */
   function settle(): Cell[] {
@@ -118,9 +116,9 @@ export function createSheet(name: string, isHidden: boolean, reading: Reading) {
       if (value && !shown && showsHidden) shown = `(hidden: ${value})`;
       if (value && !shown) blanked++;
       const { text, nodes } = contentOf(shown, font);
-      chars += text.length;
-      if (chars > reading.inflated.limitMb * 2 ** 20)
-        throw tooLarge(`has a sheet of over ${reading.inflated.limitMb} MB of text`);
+      // A few bytes can repeat a long text in every cell.
+      inflated.cellChars += text.length;
+      if (inflated.cellChars > inflated.limitMb * 2 ** 20) throw tooLarge(`has over ${inflated.limitMb} MB of text`);
       if (text && top >= 0 && left >= 0 && left < COLUMNS)
         cells.push({ top, left, bottom: top + 1, right: left + 1, text, nodes });
     },

@@ -1,3 +1,4 @@
+import { countLeading } from '../text/sorted.js';
 import { append, createElement, type Element, type Node, textOf } from '../tree/nodes.js';
 import { linesOf } from './xml.js';
 
@@ -17,7 +18,7 @@ export interface Cell extends Area {
 
 export type Box = Area & { nodes: Node[] };
 
-export const FIGURE = /^[^\p{L}]*\d[^\p{L}]*$/u;
+export const FIGURE = /^[^\p{L}\d]*\d\P{L}*$/u;
 const YEAR_OR_DATE = /^(?:19|20)\d\d(?:-\d\d-\d\d)?$/;
 const NO_ATTRIBUTES = Object.freeze({});
 /** A cell's left edge is often a hair off the one above it, in twentieths of a point. */
@@ -95,10 +96,15 @@ export interface WordRow {
 export function wordTable(rows: WordRow[]): Node[] {
   const boxes: Box[] = [];
   const above = new Map<number, Box>();
+  const starts = new Map<number, number>();
   let snapped: number[] = [];
   for (const [top, { cells, edges, joins }] of rows.entries()) {
-    snapped = edges.map((edge) => snapped.find((known) => Math.abs(known - edge) < SAME_EDGE) ?? edge);
+    snapped = edges.map((edge) => {
+      const known = snapped[countLeading(snapped, (other) => other <= edge - SAME_EDGE)] ?? edge;
+      return Math.abs(known - edge) < SAME_EDGE ? known : edge;
+    });
     let right = snapped[0] ?? 0;
+    if (cells.length) starts.set(top, right);
     let before: Box | undefined;
     for (const [index, nodes] of cells.entries()) {
       const left = right;
@@ -113,6 +119,9 @@ export function wordTable(rows: WordRow[]): Node[] {
       boxes.push(before);
     }
   }
+  // An indent is one empty cell, however many columns it spans.
+  const left = [...starts.values()].reduce((least, start) => Math.min(least, start), Infinity);
+  for (const [top, right] of starts) if (right > left) boxes.push({ top, left, bottom: top + 1, right, nodes: [] });
   const firstOfBody = rows.findIndex(({ isHeader }) => !isHeader);
   return tableOf(boxes, firstOfBody < 0 ? rows.length : firstOfBody);
 }

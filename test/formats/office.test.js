@@ -270,9 +270,9 @@ describe('a file that cannot be read', () => {
   describe('under a low memory limit', () => {
     const small = servingFiles({ transformWorkerMaxOldGenerationMb: 64 });
 
-    it('refuses a sheet that repeats a long text past it', async () => {
-      const cell = `<table-cell number-columns-repeated="2000"><p>${'pear '.repeat(2000)}</p></table-cell>`;
-      const sheet = `<spreadsheet><table name="A"><table-row>${cell}</table-row></table></spreadsheet>`;
+    it('refuses sheets that together repeat a long text past it', async () => {
+      const cell = `<table-cell number-columns-repeated="1000"><p>${'pear '.repeat(2000)}</p></table-cell>`;
+      const sheet = `<spreadsheet>${`<table name="A"><table-row>${cell}</table-row></table>`.repeat(2)}</spreadsheet>`;
       const error = await failureOf(small.read('a', zip({ 'content.xml': `<a><body>${sheet}</body></a>` })));
       expect(error).toMatchObject({ code: 'TOO_LARGE', message: expect.stringContaining('16 MB of text') });
     });
@@ -286,6 +286,58 @@ describe('a file that cannot be read', () => {
       expect((await small.read('b', docx(paragraph('Short')))).body).toBe('Short\n');
     });
   });
+});
+
+describe('a small file that could make endless work', () => {
+  const times = (count, make) => Array.from({ length: count }, (_, index) => make(index)).join('');
+  const nested = (depth, before, after) => `${before.repeat(depth)}${after.repeat(depth)}`;
+  const odt = (body, styles = '', parts = {}) =>
+    zip({
+      'content.xml': `<a><automatic-styles>${styles}</automatic-styles><body><text>${body}<p style-name="0">Pear</p></text></body></a>`,
+      ...parts,
+    });
+  const wordTable = (count, rowOf) =>
+    docx(`<w:tbl>${times(count, (row) => `<w:tr>${rowOf(row)}</w:tr>`)}</w:tbl>${paragraph('Pear')}`);
+  const frame = '<frame><object href="inner"/></frame>';
+
+  it.each(
+    Object.entries({
+      'styles that are each based on the next': () =>
+        odt(
+          '',
+          times(9000, (id) => `<style family="paragraph" name="${id}" parent-style-name="${id + 1}"/>`),
+        ),
+      'repeated cells within one another': () =>
+        odt(
+          nested(9, '<table><table-row><table-cell number-columns-repeated="64">', '</table-cell></table-row></table>'),
+        ),
+      'an object that holds itself': () =>
+        odt(frame, '', {
+          'inner/content.xml': `<a><table><table-row><table-cell>${frame}</table-cell></table-row></table></a>`,
+        }),
+      'rows that each start further right': () =>
+        wordTable(4000, (row) => `<w:trPr><w:gridBefore w:val="${row}"/></w:trPr><w:tc/>`),
+      'a formula that is almost a link': () =>
+        xlsx([['Pear', `<f>HYPERLINK(${'A1 '.repeat(50)}${'""'.repeat(50)}+1)</f><v>1</v>`]]),
+      'comments within one another': () => `{\\rtf1 Pear${nested(60, '{\\annotation{\\atnref ', '}}')}}`,
+    }),
+  )('is read: %s', async (_, make) => expect((await site.read('a', make())).body).toContain('Pear'));
+});
+
+it('keeps an indented row of a Word table under its columns', async () => {
+  const row = (before, ...texts) =>
+    `<w:tr><w:trPr><w:gridBefore w:val="${before}"/></w:trPr>${texts.map((text) => `<w:tc>${paragraph(text)}</w:tc>`).join('')}</w:tr>`;
+  const { body } = await site.read('a', docx(`<w:tbl>${row(0, 'Fruit', 'Kind', 'Tons')}${row(2, '4')}</w:tbl>`));
+  expect(body).toContain('| Fruit | Kind | Tons |\n|---|---|---|\n| | | 4 |');
+});
+
+it("raises and lowers a book's small text that its style sheet moves by a length", async () => {
+  const css = `.a { font-size: 0.8em; position: relative; top: -0.33em; vertical-align: baseline; }
+    .b { font-size: 70%; vertical-align: -0.2em } .c { font-size: 0.8em; margin-top: -0.3em; top: 0.0em } .d { top: -0.1em }`;
+  const spans =
+    '10<span class="a">3</span> H<span class="b">2</span>O <span class="c">4</span><span class="d">5</span>';
+  const book = epub({ one: ['One', `<link href="a.css"/><p>${spans}</p>`] }, { 'book/a.css': css });
+  expect((await site.read('a', book)).body).toContain('10<sup>3</sup> H<sub>2</sub>O 45');
 });
 
 it('fetches nothing that a file links to', async () => {

@@ -55,8 +55,9 @@ export function readEpub(file: Part): Node[] {
   const book = main.xml();
   Object.assign(reading, { source: 'epub', metadata: readMetadata(first(book, 'metadata')) });
   const items = attributesOfAll(book, 'item');
-  const partOf = new Map(items.map(({ id, href }) => [id, main.at(href)]));
-  const spine = [...new Set(attributesOfAll(book, 'itemref').flatMap(({ idref }) => partOf.get(idref) ?? []))];
+  const hrefOf = new Map(items.map(({ id, href }) => [id, href]));
+  const hrefs = new Set(attributesOfAll(book, 'itemref').flatMap(({ idref }) => hrefOf.get(idref) ?? []));
+  const spine = Array.from(hrefs, (href) => main.at(href));
   // Fonts are scrambled in many books that have no DRM.
   const locked = attributesOfAll(file.at('META-INF/encryption.xml').xml(), 'CipherReference');
   const lockedNames = new Set(locked.map(({ URI }) => file.at(URI).name));

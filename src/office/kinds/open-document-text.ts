@@ -59,6 +59,10 @@ function controlText({ name, attributes: { label = '', ...state } }: Element): s
   return `${boxOf(state['current-state'] === 'checked' || state['current-selected'] === 'true')} ${label}`;
 }
 
+/** Repeated tables within one another would multiply. */
+const copiesOf = (cell: Element) =>
+  Array<Element>(Math.min(repeatsOf(cell, 'columns-repeated'), first(cell, 'table') ? 1 : MAX_REPEATS)).fill(cell);
+
 /** Slides wrap the text of every cell in a list. */
 function withoutLoneBullet(content: Node[]): Node[] {
   const [list, more] = content;
@@ -73,6 +77,7 @@ export function createTextReader(file: Part) {
   const controls = new Map<string | undefined, Element>();
   /** The counters that a later list may go on with, by a list's id and by its style. */
   const chains = new Map<string | undefined, List['counters']>();
+  const objects = new Set<string>();
   const outline: List['counters'] = [];
   const comments = new Map<string | undefined, Comment>();
 
@@ -136,7 +141,9 @@ export function createTextReader(file: Part) {
     if (content?.name === 'text-box') return readBlocks(content);
     if (shape.name !== 'frame') return readBlocks(shape);
     const folder = child(shape, 'object')?.attributes.href;
-    const object = folder ? file.at(`${folder}/content.xml`).xml() : first(shape, 'math');
+    // An object may name itself.
+    const isNew = folder && objects.size < objects.add(folder).size;
+    const object = isNew ? file.at(`${folder}/content.xml`).xml() : first(shape, 'math');
     const [chart, tables] = [first(first(object, 'chart'), 'chart'), all(object, 'table')];
     if (object?.name === 'math') return [mathOf(texOfMathml(object), false)];
     if (chart) return [openDocumentChart(chart)];
@@ -148,7 +155,7 @@ export function createTextReader(file: Part) {
   function readTable(table: Element): Node[] {
     const boxes = all(table, 'table-row').flatMap((row, top) =>
       childrenOf(row)
-        .flatMap((cell) => Array<Element>(Math.min(repeatsOf(cell, 'columns-repeated'), MAX_REPEATS)).fill(cell))
+        .flatMap(copiesOf)
         .flatMap((cell, left) => {
           const [bottom, right] = [top + repeatsOf(cell, 'rows-spanned'), left + repeatsOf(cell, 'columns-spanned')];
           return cell.name === 'table-cell'

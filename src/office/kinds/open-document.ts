@@ -27,7 +27,7 @@ function readSlide(page: Element, text: TextReader): Slide {
   function readShape(shape: Element): Shape | [] {
     const { x, y, width, height, transform = '', placeholder, class: kind = '' } = shape.attributes;
     if (shape.name === 'notes' || placeholder || /^(?:page-number|date-time|header)$/.test(kind)) return [];
-    const [, movedX, movedY] = /translate ?\((\S+) (\S+)\)/.exec(transform) ?? [];
+    const [, movedX, movedY] = /translate ?\(([^\s()]+) ([^\s()]+)\)/.exec(transform) ?? [];
     const [left, top] = [lengthOf(x ?? movedX), lengthOf(y ?? movedY)];
     const area = { left, top, right: left + lengthOf(width), bottom: top + lengthOf(height) };
     return { content: text.readShape(shape), area, isTitle: kind === 'title', isFooter: kind === 'footer' };

@@ -128,13 +128,15 @@ export function readRtf(bytes: Buffer, reading: Reading): Node[] {
   const usual = { ...PLAIN, ...fonts.get(numberIn(root, '\\deff')) };
   const roles = new Map<number | undefined, ParagraphStyle | undefined>();
 
-  const plainText = (group: Element | undefined, state: State) =>
-    group
-      ? readStory(group, { ...state, hidden: false })
-          .map(textOf)
-          .join('\n')
-          .trim()
-      : '';
+  // Kept, since groups that are asked for twice may nest.
+  const texts = new Map<Element | undefined, string>();
+  function plainText(group: Element | undefined, state: State): string {
+    if (group && !texts.has(group)) {
+      const lines = readStory(group, { ...state, hidden: false }).map(textOf);
+      texts.set(group, lines.join('\n').trim());
+    }
+    return texts.get(group) ?? '';
+  }
 
   /** RTF spells each element of Office Math as a group. */
   function mathOf(group: Element, state: State): Element[] {
@@ -214,7 +216,7 @@ export function readRtf(bytes: Buffer, reading: Reading): Node[] {
       else if (word === 'cell' || word === 'nestcell') {
         endParagraph(state, word === 'cell' ? 1 : Math.max(state.paragraph.depth ?? 0, 2));
         flow.endCell();
-      } else if (word === 'row' || word === 'nestrow') flow.endRow(structuredClone(row));
+      } else if (word === 'row' || word === 'nestrow') flow.endRow(row);
       else if (word === 'trowd') row = newRow();
       else if (word === 'trhdr') row.isHeader = true;
       else if (word === 'trleft') row.edges[0] = value;

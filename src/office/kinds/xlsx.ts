@@ -21,11 +21,13 @@ import {
 
 const UNCALCULATED = 'Some formulas were saved without a value, and are shown as written.';
 /** Its target is a string, or a cell, or several of them joined. */
-const LINK_FORMULA = /^\s*(?:IF\([^,]*,\s*"",\s*)?HYPERLINK\(((?:\s*(?:"(?:[^"]|"")*"|\$?[A-Z]+\$?\d+)\s*&?)+)[,)]/i;
+const LINK_FORMULA =
+  /^\s*(?:IF\([^,]*,\s*"",\s*)?HYPERLINK\(((?:\s*(?:(?:"[^"]*")+|\$?[A-Z]+\$?\d+)\s*(?:&|(?=[,)])))+)[,)]/i;
 /** Links are often built on an address that stands once, above the table. */
 const KEPT_ROWS = 50;
 
-function positionOf(reference = ''): [row: number, column: number] {
+function positionOf(given = ''): [row: number, column: number] {
+  const reference = given.includes('$') ? given.replaceAll('$', '') : given;
   let [column, index] = [0, 0];
   for (; reference.charCodeAt(index) >= 65; index++) column = column * 26 + (reference.charCodeAt(index) & 31);
   return [Number.parseInt(reference.slice(index), 10) - 1, column - 1];
@@ -71,7 +73,7 @@ function valueOfCell(cell: Element, strings: CellValue[], { reading }: Part): Ce
 /** A link's target, if `rows` has the cells that it names. A shared formula is `moved` rows below where it was written. */
 function evaluate(target: string, moved: number, rows: Map<number, CellValue[]>): string | undefined {
   const pieces = Array.from(target.matchAll(/"((?:[^"]|"")*)"|[$\w]+/g), ([reference, literal]) => {
-    const [row, column] = positionOf(reference.replaceAll('$', ''));
+    const [row, column] = positionOf(reference);
     return literal?.replaceAll('""', '"') ?? rows.get(/\$\d/.test(reference) ? row : row + moved)?.[column];
   });
   const address = pieces.join('');
