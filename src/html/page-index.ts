@@ -55,7 +55,9 @@ export class PageIndex {
   add(element: Element): void {
     element.index = this.elements.push(element) - 1;
     listIn(this.tags, element.name).push(element);
-    for (const name in element.attributes) this.listOf(element, name).push(element);
+    const { attributes } = element;
+    // Stages that make elements leave an attribute out by making it undefined.
+    for (const name in attributes) if (attributes[name] !== undefined) this.listOf(element, name).push(element);
   }
 
   /** For `html` and `body`, whose tags may come late or twice. */
@@ -97,8 +99,8 @@ export class PageIndex {
     return inPageOrder(names.map((name) => this.attributes.get(name) ?? NONE));
   }
 
-  get attributeNames(): string[] {
-    return [...this.attributes.keys()];
+  get attributeNames(): Iterable<string> {
+    return this.attributes.keys();
   }
 
   /** The elements whose whole `class` attribute matches. */

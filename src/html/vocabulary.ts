@@ -55,17 +55,22 @@ const isTitled = ({ name, attributes }: Element) =>
 /** A `class` attribute, one class, an id, a tag or the like, with all that any stage makes of it. */
 export class Name {
   readonly text: string;
-  /** The single names in it. A single name is its own only part. */
-  parts: readonly Name[] = [this];
   /** The elements whose `class` attribute it is. */
   readonly elements: Element[] = [];
   /** What it suggests in a thread, once threads have asked. */
   roles: number | undefined = undefined;
+  private singles: string[] | undefined = undefined;
   private hashes: readonly number[] | undefined = undefined;
   private hintBits = -1;
 
   constructor(text: string) {
     this.text = text;
+  }
+
+  /** The single names in it. */
+  get parts(): readonly string[] {
+    this.singles ??= this.text.match(/\S+/g) ?? [];
+    return this.singles;
   }
 
   /** Their hashes. */
@@ -89,7 +94,6 @@ export class Vocabulary {
     if (!name) {
       name = new Name(text);
       this.known.set(text, name);
-      if (/\s/.test(text)) name.parts = (text.match(/\S+/g) ?? []).map((part) => this.read(part));
     }
     return name;
   }

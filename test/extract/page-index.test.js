@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { PageIndex } from '../../src/html/page-index.js';
 import { parsePage } from '../../src/html/parse.js';
+import { createElement } from '../../src/tree/nodes.js';
 import { findAncestor } from '../../src/tree/search.js';
 
 const descendantsOf = (parent) =>
@@ -17,6 +19,11 @@ test('the index agrees with a walk, however the parser had to repair the markup'
     '<td class="y">',
     '<nav>',
     '</nav>',
+    '<body id="a" class="y">',
+    '<html id="a">',
+    '<meta id="a">',
+    '<form>',
+    '</form>',
     'text',
   ];
   fc.assert(
@@ -35,4 +42,9 @@ test('the index agrees with a walk, however the parser had to repair the markup'
     }),
     { seed: 1, numRuns: 200 },
   );
+});
+
+test('an attribute that a stage left undefined is not listed', () => {
+  const index = new PageIndex(createElement('div', { class: undefined, id: undefined }));
+  expect([index.byClass(/^/), index.byAttribute('id')]).toEqual([[], []]);
 });

@@ -137,6 +137,11 @@ describe('styles', () => {
       '<p><a href="https://example.com/">Gate</a><span class="path-sep"></span>open<span class="icon"></span>ing</p>',
       '[Gate](https://example.com/) opening',
     ],
+    'links that touch in a Chinese sentence, and in a row': [
+      '<p>位于<a href="/a">河北</a><a href="/b">保定</a>。</p><p><a href="/a">首页</a><a href="/b">新闻</a></p>',
+      '位于[河北](https://example.com/a)[保定](https://example.com/b)。\n\n[首页](https://example.com/a) [新闻](https://example.com/b)',
+    ],
+    'phrases with a hidden one between': ['<p><span>One</span><i hidden>/</i><span>Two</span></p>', 'One Two'],
     'a word in two spans': ['<span>wo</span><span>rd</span>', 'word'],
     'preserved newlines': ['<p style="white-space:pre-line">a\nb</p>', 'a  \nb'],
     ruby: ['<ruby>漢<rp>(</rp><rt>kan</rt><rp>)</rp></ruby>', '漢(kan)'],

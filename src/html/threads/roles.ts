@@ -1,6 +1,6 @@
 // What the names that a page gives an element suggest it is for. Structure has to bear them out.
 import type { Element } from '../../tree/nodes.js';
-import type { Name, Vocabulary } from '../vocabulary.js';
+import type { Vocabulary } from '../vocabulary.js';
 
 /** The words of classes, ids and the like, and after `<` the tags, that give each role. */
 const WORDS = {
@@ -81,20 +81,21 @@ function readName(text: string): number {
   return roles & Role.person ? roles & (last & Role.body ? ~Role.person : ~(Role.body | Role.post)) : roles;
 }
 
-function rolesOfName(name: Name): number {
+function rolesOfName(text: string, names: Vocabulary): number {
+  const name = names.read(text);
   if (name.roles !== undefined) return name.roles;
   let roles = 0;
-  for (const part of name.parts) roles |= part === name ? readName(name.text) : rolesOfName(part);
+  for (const part of name.parts) roles |= part === text ? readName(text) : rolesOfName(part, names);
   name.roles = roles & Role.hidden && SHOWN_AT_SOME_WIDTH.test(name.text) ? roles & ~Role.hidden : roles;
   return name.roles;
 }
 
 export function rolesOf({ name, attributes }: Element, names: Vocabulary): number {
-  let roles = name.includes('-') ? rolesOfName(names.read(name)) : (BY_WORD.get(`<${name}`) ?? 0);
+  let roles = name.includes('-') ? rolesOfName(name, names) : (BY_WORD.get(`<${name}`) ?? 0);
   for (const key in attributes) {
     const value = attributes[key] ?? '';
     // Ids that differ only in a number are read once.
-    if (NAMING_ATTRIBUTES.has(key)) roles |= rolesOfName(names.read(key === 'id' ? value.replace(/\d+/g, '0') : value));
+    if (NAMING_ATTRIBUTES.has(key)) roles |= rolesOfName(key === 'id' ? value.replace(/\d+/g, '0') : value, names);
     else if (key === 'hidden' || (key === 'style' && /display: ?none/.test(value))) roles |= Role.hidden;
     else if (key === 'itemtype' && /Comment|Answer|Question|ForumPosting/.test(value)) roles |= Role.post;
   }

@@ -15,7 +15,7 @@ export const hasTag = (node: Node | undefined, tags: string) => node?.type === '
 export const tagged = memoized((tags) => (node: Node) => hasTag(node, tags));
 export const isHeading: Test = ({ name }) => HEADINGS.has(name);
 export const isBlock = (node: Node) => node.type === 'element' && BLOCKS.has(node.name);
-export const isCustom: Test = ({ name }) => name.includes('-');
+export const isCustom: Test = ({ name }) => name[0] !== '#' && name.includes('-');
 export const isPre: Test = ({ name }) => name === 'pre';
 
 /** Whether an earlier widget has discarded it, or made it a formula or a note. */

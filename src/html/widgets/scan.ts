@@ -1,3 +1,4 @@
+import { countLeading } from '../../text/sorted.js';
 import { annotate, discard } from '../../tree/edit.js';
 import { append, createElement, type Element, type Text } from '../../tree/nodes.js';
 import { Siblings } from '../../tree/search.js';
@@ -7,10 +8,8 @@ import type { Name } from '../vocabulary.js';
 import { type PageStyles, readStyles } from './styles/stylesheet.js';
 import type { Trigger } from './widget.js';
 
-const NEVER_SHOWN = 'script style template link meta base title noembed noframes datalist rp param track map'.split(
-  ' ',
-);
-const CODE = 'pre listing xmp plaintext code kbd textarea tt samp'.split(' ');
+const NEVER_SHOWN = 'script style template link meta base title noembed noframes datalist rp param track map';
+const CODE = 'pre listing xmp plaintext code kbd textarea tt samp';
 /** Attributes by which a control names the element that it shows. */
 const TARGETS = 'aria-controls data-target data-bs-target data-toggle data-collapse-toggle popovertarget commandfor';
 /** No real widget lies within this many of its own kind. */
@@ -47,10 +46,11 @@ export class ScannedPage {
   /** By element: whether it is unseen, in code or in prose. */
   private readonly states: Uint8Array;
   /** For each single class, the attributes that have it. */
-  private readonly classes = new Map<Name, Name[]>();
+  private readonly classes = new Map<string, Name[]>();
   /** All of those in lower case, one to a line, since one search of them is far quicker than a test of each. */
   private readonly classLines: string;
-  private readonly classesByLine = new Map<number, Name>();
+  private readonly lineClasses: string[];
+  private readonly lineEnds: number[] = [];
   private readonly found = new Map<Trigger, Element[]>();
 
   constructor({ head, body, index }: ParsedPage, url: string | undefined) {
@@ -60,7 +60,7 @@ export class ScannedPage {
     this.scripts = index.byTag('script').map(copyOf);
     this.styles = readStyles(index);
     this.states = new Uint8Array(index.elements.length).fill(IN_PROSE, body.index + 1, index.endOf(body));
-    this.markContent(index.inside(body, index.byTag(...CODE)), IN_CODE, 0);
+    this.markContent(index.inside(body, index.byTag(...CODE.split(' '))), IN_CODE, 0);
     this.markContent(index.byTag('svg', 'math'), UNSEEN, 1);
     this.dropUndrawn(head);
     this.readIds();
@@ -74,31 +74,23 @@ export class ScannedPage {
         else this.classes.set(name, [attribute]);
       }
     }
-    const tested = [...this.classes.keys()].filter(({ text }) => text.length <= MAX_CLASS_CHARS);
-    this.classLines = `${tested
-      .map(({ text }) => text)
-      .join('\n')
-      .toLowerCase()}\n`;
-    let end = -1;
-    for (const name of tested) {
+    this.lineClasses = [...this.classes.keys()].filter(({ length }) => length <= MAX_CLASS_CHARS);
+    this.classLines = `${this.lineClasses.join('\n').toLowerCase()}\n`;
+    for (let end = -1; end < this.classLines.length - 1; this.lineEnds.push(end))
       end = this.classLines.indexOf('\n', end + 1);
-      this.classesByLine.set(end, name);
-    }
   }
 
-  private classesMatching(pattern: RegExp): Name[] {
-    const { classLines } = this;
+  private classesMatching(pattern: RegExp): string[] {
     const search = LINE_SEARCHES.get(pattern) ?? new RegExp(pattern, 'gm');
     LINE_SEARCHES.set(pattern, search);
-    search.lastIndex = 0;
-    const names: Name[] = [];
-    for (let match = search.exec(classLines); match; match = search.exec(classLines)) {
-      const end = classLines.indexOf('\n', match.index);
-      const name = this.classesByLine.get(end);
-      if (!name) break;
+    const names: string[] = [];
+    for (let match = search.exec(this.classLines); match; match = search.exec(this.classLines)) {
+      const { index } = match;
+      const line = countLeading(this.lineEnds, (end) => end < index);
+      const name = this.lineClasses[line];
       // A match may have run over the end of its line.
-      if (search.lastIndex <= end || pattern.test(name.text.toLowerCase())) names.push(name);
-      search.lastIndex = end + 1;
+      if (name && pattern.test(name.toLowerCase())) names.push(name);
+      search.lastIndex = (this.lineEnds[line] ?? index) + 1;
     }
     return names;
   }
@@ -119,7 +111,7 @@ export class ScannedPage {
   }
 
   private dropUndrawn(head: Element): void {
-    for (const element of this.index.byTag(...NEVER_SHOWN)) {
+    for (const element of this.index.byTag(...NEVER_SHOWN.split(' '))) {
       if (!this.isSeen(element) || isFormula(element)) continue;
       const { name, attributes, parent } = element;
       this.states.fill(UNSEEN, element.index, this.index.endOf(element));
@@ -160,7 +152,7 @@ export class ScannedPage {
   private listsOf({ tags, classes, roles, attributes, keys, names }: Trigger): (readonly Element[])[] {
     const { index } = this;
     const lists = tags ? [index.byTag(...tags.split(' '))] : [];
-    const addClass = (name: Name) => {
+    const addClass = (name: string) => {
       for (const { elements } of this.classes.get(name) ?? []) lists.push(elements);
     };
     if (classes) this.classesMatching(classes).forEach(addClass);
@@ -174,7 +166,7 @@ export class ScannedPage {
       lists.push(test === true ? bearers : bearers.filter((element) => test(element.attributes[key] ?? '', element)));
     }
     for (const name of names ?? []) {
-      if (name[0] === '.') addClass(index.names.read(name.slice(1)));
+      if (name[0] === '.') addClass(name.slice(1));
       else lists.push(name[0] === '#' ? [this.ids.get(name.slice(1)) ?? []].flat() : index.byTag(name));
     }
     return lists;
@@ -191,7 +183,7 @@ export class ScannedPage {
   /** Whether one of its classes sets off the trigger. */
   readonly matches = ({ attributes }: Element, { classes }: Trigger): boolean => {
     const { parts } = this.index.names.read(attributes.class ?? '');
-    return parts.some(({ text }) => text.length <= MAX_CLASS_CHARS && classes?.test(text.toLowerCase()));
+    return parts.some((name) => name.length <= MAX_CLASS_CHARS && classes?.test(name.toLowerCase()));
   };
 
   /** The texts outside code that match, by their parents' order. */

@@ -1,9 +1,9 @@
 // Phrases that touch in the markup, and that a style sheet sets apart.
 import { isDiscarded, setChildren } from '../../../tree/edit.js';
 import { createText, type Element, type Node } from '../../../tree/nodes.js';
-import type { Test } from '../../../tree/search.js';
+import { hasText, type Test } from '../../../tree/search.js';
 import { namesOf } from '../../../tree/tags.js';
-import { isTaken } from '../elements.js';
+import { isCustom, isTaken } from '../elements.js';
 
 /** Classes and styles that put a gap or a sign beside a phrase. */
 const SPACED_AFTER =
@@ -12,8 +12,7 @@ const SPACED_BEFORE =
   /(?:^|\s)(?:[mp][lsx]-[1-9]|before:content|(?:chip|badge|pill)(?:\s|$))|(?:margin|padding)-left:\s*(?:[1-9]|0?\.[1-9])/;
 const PHRASES = namesOf('span a time strong small b kbd code');
 
-const isCustom: Test = (element) => element.name.includes('-') && !isTaken(element);
-const isPhrase: Test = (element) => PHRASES.has(element.name) || (element.name !== 'div' && isCustom(element));
+const isPhrase: Test = (element) => PHRASES.has(element.name) || isCustom(element);
 const isSpaced = ({ attributes }: Element, pattern: RegExp) =>
   pattern.test(attributes.class ?? '') || pattern.test(attributes.style ?? '');
 
@@ -28,18 +27,20 @@ function edgeText(node: Node, side: 0 | -1): string {
 }
 
 /** Whether two elements that touch are separate phrases, or parts of one word. */
-function areSeparate(left: Element, right: Element): boolean {
+function areSeparate(left: Element, right: Element, isInText: boolean): boolean {
   if ([left, right].every((key) => key.name === 'kbd' || isCustom(key))) return true;
   if (isSpaced(left, SPACED_AFTER) || isSpaced(right, SPACED_BEFORE)) return true;
   if (left.name === 'code' || right.name === 'code') return false;
   const seam = `${edgeText(left, -1).slice(-2)}\0${edgeText(right, 0).slice(0, 2)}`;
+  // Chinese and Japanese sentences have no spaces, though a row of links needs them.
+  if (isInText && /[\u3040-\u9fff]\0[\u3040-\u9fff]/.test(seam)) return false;
   const areLinks = left.name === 'a' && right.name === 'a' && left.attributes.href !== right.attributes.href;
   if (areLinks && (right.attributes.class !== undefined || !/\p{Ll}\0\p{Ll}/u.test(seam))) return true;
   if (/(?:\p{Ll}{2}|\S[\d:%)!?])\0\p{Lu}\S|\p{Ll}{2}\0[\d$€£]|\d\0[$€£]/u.test(seam)) return true;
   return left.attributes.class !== right.attributes.class && /\S\d\0(?:\d|\p{L}{2})|^\d\0\p{L}{2}/u.test(seam);
 }
 
-export function separateChildren(parent: Element, areApart: typeof areSeparate): void {
+export function separateChildren(parent: Element, areApart: (left: Element, right: Element) => boolean): void {
   const children: Node[] = [];
   let previous: Node | undefined;
   for (const child of parent.children) {
@@ -67,6 +68,8 @@ function hasTouchingPhrases({ children }: Element): boolean {
 
 export function separatePhrases(parents: Element[], isProse: Test): void {
   // Inner elements come first, since a gap at their edges counts for those around them.
-  for (const parent of parents.filter(hasTouchingPhrases).reverse())
-    if (isProse(parent)) separateChildren(parent, areSeparate);
+  for (const parent of parents.filter(hasTouchingPhrases).filter(isProse).reverse()) {
+    const isInText = parent.children.some((child) => child.type === 'text' && hasText(child));
+    separateChildren(parent, (left, right) => areSeparate(left, right, isInText));
+  }
 }
