@@ -8,6 +8,7 @@ testConversions({
   'a selector skips extraction': [PAGE, 'Menu', { mode: 'article', selector: 'nav' }],
   'matches come in page order, once': [PAGE, 'One **Ad**\n\nTwo', { selector: '.promotion, .a, .a b' }],
   'ancestors and siblings count': [PAGE, 'Two', { selector: 'html body main > .a + p' }],
+  'a match needs no class': ['<main><p>x <math><mi>h</mi></math></p></main>', 'x $h$', { selector: 'main' }],
   'items stay a list': [PAGE, '- x\n- y', { selector: 'li' }],
   'items keep their numbers': ['<ol start="3"><li>x<li>y</ol>', '4. y', { selector: 'li + li' }],
   'rows stay a table': [PAGE, '| h | i |\n|---|---|\n| 1 | 2 |', { selector: 'tr' }],

@@ -104,7 +104,8 @@ export class TreeConstructor {
       for (const key in attributes) stack.index.mergeAttribute(this[name], key, attributes[key]);
       return undefined;
     }
-    if (name === 'head') return undefined;
+    // A word that may break across lines is still one text.
+    if (name === 'head' || name === 'wbr') return undefined;
     if (stack.current.element === this.head && !(categories & HEAD_CONTENT)) this.startBody();
     if (categories & TABLE_PART ? !this.prepareTablePart(tag) : !this.closeImplied(tag)) return undefined;
     if (!(categories & (CLOSES_PARAGRAPH | TABLE_PART | HEAD_CONTENT | TEXT_ONLY))) stack.reopenFormatting();
