@@ -1,9 +1,7 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { literalOf, textsOf } from '../document/query-words.js';
 import { spend } from '../document/tokens.js';
-import { formatAddress } from '../markdown/addresses.js';
 import { normalizeUrl, withoutFragment } from '../net/url.js';
-import { parseArguments, readArguments } from '../reader/arguments.js';
 import { budgetOf } from '../reader/budget.js';
 import type { Call, TimedCall } from '../reader/call.js';
 import type { ReaderService } from '../reader/service.js';
@@ -12,6 +10,7 @@ import { type Plan, startCrawl } from './crawler.js';
 import { findInSite } from './find.js';
 import { readMap, type Trail } from './map.js';
 import { askSite } from './question.js';
+import { readDescription } from './read-description.js';
 import { reportOf } from './report.js';
 import type { SiteReply, SiteResult } from './results.js';
 import { onOriginOf } from './visitor.js';
@@ -20,40 +19,12 @@ import { onOriginOf } from './visitor.js';
 const DEFAULT_MAX_PAGES = { map: 35, question: 100, all: 200 };
 const DEFAULT_CHARS = 10_000;
 const REPLY_FRAME_TOKENS = 500;
-const DESCRIPTION_LINE_CHARS = 300;
 const MAX_TRAIL_URLS = 1000;
 const PASSAGE_OPTIONS = { mode: 'article', links: 'none', images: false } as const;
 
-/** A Swagger UI or Redoc page is a site of one file, whose operations a single read searches and lists. */
-async function readDescription(service: ReaderService, url: string, args: SiteArguments, call: Call) {
-  const { query, keywords, find, refresh, maxChars = DEFAULT_CHARS } = args;
-  const isSearch = Boolean(query || keywords?.length || find);
-  const view = isSearch ? { query: query || undefined, keywords, find } : { mode: 'outline' };
-  const request = { url, ...view, refresh, maxChars: Math.max(maxChars - DESCRIPTION_LINE_CHARS, 1000) };
-  const result = await service.read(parseArguments(readArguments, request), call);
-  const { markdown, matched, matchCount, warnings, title = 'API description' } = result;
-  return {
-    scope: url,
-    sources: ['API description'],
-    pagesKnown: 1,
-    pagesRead: 1,
-    pagesFailed: 0,
-    pagesSkipped: 0,
-    stopReason: 'complete' as const,
-    matched,
-    matchCount,
-    warnings,
-    passages: isSearch && matched !== false ? [{ url, title, headingPath: [], markdown }] : [],
-    pages: isSearch ? [] : [{ url, title, depth: 0 }],
-    failures: [],
-    skippedUrls: [],
-    markdown: `The page shows the API description <${formatAddress(url)}>. Read one operation of that as section.\n\n${markdown}`,
-  };
-}
-
 async function crawlAndReply(service: ReaderService, args: SiteArguments, call: TimedCall): Promise<SiteResult> {
   const { settings, memory } = service;
-  const { include, exclude, refresh } = args;
+  const { include, exclude, refresh, maxChars = DEFAULT_CHARS } = args;
   const asked = normalizeUrl(args.url);
   const url = withoutFragment(asked);
   const route = /^#!?\//.test(asked.hash) ? asked.hash : '';
@@ -65,7 +36,8 @@ async function crawlAndReply(service: ReaderService, args: SiteArguments, call: 
   const terms = { options: PASSAGE_OPTIONS, phrases, include, exclude, refresh, isLaterPart: groupName !== '' };
   const { site, start, crawl } = await startCrawl(service, call, url + route, terms);
   const description = start.apiUrls?.find(onOriginOf(start.finalUrl));
-  if (description) return { url: asked.href, ...(await readDescription(service, description, args, call)) };
+  if (description)
+    return { url: asked.href, ...(await readDescription(service, description, { ...args, maxChars }, call)) };
   if (start.apiUrls) for (const warning of start.document?.warnings ?? []) site.warnings.add(warning);
 
   const trailKey = JSON.stringify(['trail', call.owner, site.catalog.scope, include, exclude]);
@@ -105,7 +77,7 @@ async function crawlAndReply(service: ReaderService, args: SiteArguments, call: 
   site.dropLesserEditions(!isMap);
 
   const { fields, lists, line, ...told } = reportOf(site, stopReason, isMap ? undefined : trail.gone);
-  const size = { maxChars: args.maxChars ?? DEFAULT_CHARS, isPiecewise: args.maxChars === undefined };
+  const size = { maxChars, isPiecewise: args.maxChars === undefined };
   const budget = budgetOf(settings, size, call.forModel, REPLY_FRAME_TOKENS);
   spend(budget, line);
   const reply: SiteReply = await write(budget);

@@ -6,7 +6,7 @@ import { hostNameIn } from '../settings/http.js';
 import { quote } from '../text/quote.js';
 import { authenticate, discoveryRoutes } from './authenticate.js';
 import type { Engine, Settings } from './engine.js';
-import { answerFailure, type HttpEnv, Refusal, whenOver } from './exchange.js';
+import { type HttpEnv, whenOver } from './exchange.js';
 import { isEveryInterface, isLoopback, socketHostIn } from './exposure.js';
 import { clientAddressOf, paceRequests } from './limits.js';
 import type { Listener } from './listener.js';
@@ -14,6 +14,7 @@ import { createMcpRoute } from './mcp.js';
 import { monitoringRoutes } from './monitoring.js';
 import { pageRoutes } from './page.js';
 import { READ_HEADERS, readRoutes } from './read.js';
+import { answerFailure, Refusal } from './refusals.js';
 
 const API_METHODS: Record<string, string> = {
   '/mcp': 'GET, POST, DELETE',

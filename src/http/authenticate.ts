@@ -3,8 +3,9 @@ import { Hono, type MiddlewareHandler } from 'hono';
 import { LOCAL_OWNER } from '../reader/call.js';
 import type { HttpSettings } from '../settings/http.js';
 import type { Engine } from './engine.js';
-import { type Exchange, type HttpEnv, Refusal } from './exchange.js';
+import type { Exchange, HttpEnv } from './exchange.js';
 import { hasAuth } from './exposure.js';
+import { Refusal } from './refusals.js';
 
 const RESOURCE_METADATA_PATH = '/.well-known/oauth-protected-resource';
 

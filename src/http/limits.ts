@@ -8,8 +8,8 @@ import type { Call } from '../reader/call.js';
 import { withDeadline } from '../scheduling/deadline.js';
 import { createScheduler, type StepAside } from '../scheduling/scheduler.js';
 import type { HttpSettings } from '../settings/http.js';
-import { Refusal } from './exchange.js';
 import type { SharedState } from './redis/state.js';
+import { Refusal } from './refusals.js';
 
 /** Some proxies append the client's port. */
 const withoutPort = (entry: string) => entry.trim().replace(/^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$/, '$1$2');

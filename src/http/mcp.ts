@@ -4,9 +4,11 @@ import * as z from 'zod';
 import type { Backend } from '../mcp/backend.js';
 import { createMcpServer, type Era } from '../mcp/server.js';
 import { POLL_INTERVAL_MS } from '../mcp/tasks/timing.js';
+import { jsonBody } from './body.js';
 import type { Engine } from './engine.js';
-import { answerFailure, type Exchange, jsonBody } from './exchange.js';
+import type { Exchange } from './exchange.js';
 import type { Listener } from './listener.js';
+import { answerFailure } from './refusals.js';
 import { cancellation, createSessions } from './sessions.js';
 
 /** Timers and networks make a well-behaved client's polls uneven. */

@@ -2,8 +2,10 @@ import { siteArguments } from '../crawl/arguments.js';
 import { readFields, UNTRUSTED_WARNING } from '../mcp/tools/read-reply.js';
 import { parseArguments, readArguments, withDefaults } from '../reader/arguments.js';
 import { base64Of, type ReadResult } from '../reader/results.js';
+import { bodyOf, jsonBody } from './body.js';
 import type { Engine } from './engine.js';
-import { bodyOf, type Exchange, jsonBody, wantsJson } from './exchange.js';
+import type { Exchange } from './exchange.js';
+import { wantsJson } from './refusals.js';
 
 const MARKDOWN = { 'Content-Type': 'text/markdown; charset=utf-8' };
 /** Proxies refuse a response whose headers pass about 4 KiB. */

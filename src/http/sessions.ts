@@ -10,7 +10,8 @@ import {
 } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import type { HttpSettings } from '../settings/http.js';
-import { type Exchange, Refusal, whenOver } from './exchange.js';
+import { type Exchange, whenOver } from './exchange.js';
+import { Refusal } from './refusals.js';
 
 const SESSION_NOT_FOUND = -32_001;
 /** Less than one session, so that the newcomer pays only on a tie. */
