@@ -6,6 +6,7 @@ import { type Arrival, createHistory } from './history.js';
 import { exactTextOf, load, loadPictures } from './load.js';
 import { locatePassage } from './locate-passage.js';
 import { type Lines, lineAt } from './markdown.js';
+import { PAGES_AT_A_TIME } from './pdf-pages.js';
 import { addressOf, fragmentOf, NOWHERE, type Place, pageNumberIn, withoutFragment } from './place.js';
 import { createResultPane } from './result.js';
 import { entryIn, openIn, type State, shownIn } from './state.js';
@@ -67,6 +68,8 @@ function start(): void {
     return {
       retry: () => (isEdited() ? controls.submit() : goWith(place.mode === 'image' ? {} : controls.switches())),
       ...(place.file ? { 'choose-again': controls.chooseFile } : { edit: controls.edit }),
+      ...(/\.pdf\b/i.test(place.file || place.url) &&
+        !place.pages && { 'read-start': () => goWith({ pages: `1-${PAGES_AT_A_TIME}` }) }),
       'choose-file': controls.chooseFile,
       ...(place.mode !== 'full' && { 'read-full': () => goWith({ mode: 'full' }) }),
       ...(place.mode !== 'image' && { 'show-pages': () => goWith({ mode: 'image', scope: 'page', query: '' }) }),

@@ -2,7 +2,16 @@ import type { ErrorCode } from '../src/failures/errors.js';
 import { ReadFailure } from './api.js';
 
 /** What a person can do about a failure. Each has a button of this id. */
-export const REMEDIES = ['retry', 'edit', 'read-full', 'show-pages', 'visit', 'choose-again', 'choose-file'] as const;
+export const REMEDIES = [
+  'retry',
+  'edit',
+  'read-full',
+  'read-start',
+  'show-pages',
+  'visit',
+  'choose-again',
+  'choose-file',
+] as const;
 export type Remedy = (typeof REMEDIES)[number];
 
 type OwnCode = 'NO_SERVER' | 'NO_TOKEN' | 'NO_FILE' | 'BAD_FILE' | 'NO_PLACE';
@@ -53,7 +62,13 @@ const WORDINGS: Record<string, Wording> = {
     'Sign in at the site, save the page, and drop the file here.',
     'visit',
   ),
-  TIMEOUT: alone('The page took too long', 'It may be slow to fetch, or very large.', 'retry', 'show-pages'),
+  TIMEOUT: alone(
+    'The page took too long',
+    'It may be slow to fetch, or very large.',
+    'retry',
+    'read-start',
+    'show-pages',
+  ),
   TOO_LARGE: withCause('That is too large', OPERATOR, 'edit', 'choose-again'),
   UNSUPPORTED_TYPE: withCause('That kind of file cannot be read', '', 'edit', 'visit', 'choose-again'),
   PDF_UNREADABLE: withCause('The PDF cannot be read', '', 'show-pages', 'visit', 'choose-again'),
@@ -92,7 +107,7 @@ const PAGE_COUNT = /The PDF has \d+ pages?/;
 const SETTING = /\b[A-Z]+(?:_[A-Z]+)+\b/;
 /** How the server names an argument to a model. */
 const ARGUMENT =
-  /\b(?:startIndex|contentHash|max[A-Z]\w+|(?:mode|render|links|pages)[ :=]+")|\b(?:[Pp]ass|[Uu]se|[Tt]ry|[Aa]s|A) (?:\w+ as )?(?:section|selector|query|keywords|include|refresh|a deeper)\b|(?:^|[,:] )(?:or )?[Pp]ass |^(?:Leave|Loosen) |^\w+ was ignored|fetch-url|[Tt]he user can|offsets/;
+  /\b(?:startIndex|contentHash|max[A-Z]\w+|(?:mode|render|links|pages)[ :=]+")|\b(?:[Pp]ass|[Uu]se|[Tt]ry|[Aa]s|A) (?:\w+ as )?(?:section|selector|query|keywords|include|refresh|a deeper)\b|(?:^|[,:] )(?:or )?[Pp]ass |^(?:Leave|Loosen) |[Qq]uery searches|^\w+ was ignored|fetch-url|[Tt]he user can|offsets/;
 /** Quoted text is a stranger's, and neither ends a sentence nor names an argument. */
 const QUOTED = /"(?:\\.|[^"\\])*"/g;
 const SENTENCE = new RegExp(`(?:${QUOTED.source}|.)+?(?:[.!?](?= )|$)`, 'gs');

@@ -49,10 +49,14 @@ const reachesEnd = ({ pages, url }: Place) => (pages ? pages.endsWith('-') : !pa
 
 async function loadPage({ place, file }: State, { api, signal, refresh }: Load) {
   const maxChars = fragmentOf(place.url) ? VIEW_CHARS.entry : VIEW_CHARS.none;
-  const page = await openPage(
-    await api.read({ ...pageArguments(place), maxChars, refresh }, file, signal),
-    reachesEnd(place),
-  );
+  const read = async (wanted: Place) =>
+    openPage(await api.read({ ...pageArguments(wanted), maxChars, refresh }, file, signal), reachesEnd(wanted));
+  const page = await read(place).catch((error: unknown) => {
+    // The next few pages are asked for without knowing how many there are.
+    const [fromFirst] = /^\d+-(?=\d+$)/.exec(place.pages) ?? [];
+    if (!fromFirst || !(error instanceof ReadFailure) || error.code !== 'INVALID_ARGUMENT') throw error;
+    return read({ ...place, pages: fromFirst });
+  });
   // A browser cannot read a file again once it has been saved. The copy waits until the server has accepted its size.
   const bytes = await file?.arrayBuffer().catch(() => undefined);
   return { page, file: file && bytes ? new File([bytes], file.name, { type: file.type }) : file };

@@ -5,6 +5,7 @@ import { byId, create } from './dom.js';
 import { forPeople, titleOf } from './failures.js';
 import type { PageAnswer } from './listings.js';
 import type { OpenPage } from './open-page.js';
+import { PAGES_AT_A_TIME } from './pdf-pages.js';
 import { fragmentOf, isRoute, type Place, pageNumberIn, withoutFragment } from './place.js';
 import { entryIn, type State } from './state.js';
 
@@ -100,13 +101,16 @@ function pdfNotices(place: Place, { pdf, result }: OpenPage, { change, readOn }:
   const { first, last, unread } = pdf;
   const notices: Notice[] = [];
   const isNamed = !place.pages && pageNumberIn(fragmentOf(place.url)) !== undefined;
-  if (isNamed || first > 1) {
+  // A range that was cut short has met the last page.
+  const hasNext = place.pages.endsWith(`-${last}`);
+  if (isNamed || hasNext || first > 1) {
     const offers: Offer[] = [['Read the whole document', read('1-')]];
     if (isNamed) offers.unshift(['Read on from here', read(`${first}-`)]);
+    if (hasNext) offers.unshift(['Next pages', read(`${last + 1}-${last + PAGES_AT_A_TIME}`)]);
     notices.push({
       text: `Only ${first === last ? `page ${first}` : `pages ${first}–${last}`}.`,
       offers,
-      leadsOn: isNamed,
+      leadsOn: isNamed || hasNext,
     });
   }
   if (unread) {
@@ -119,7 +123,7 @@ function pdfNotices(place: Place, { pdf, result }: OpenPage, { change, readOn }:
 function pageNotices(state: State, page: OpenPage, actions: NoticeActions): Notice[] {
   const { place, answer } = state;
   const { change } = actions;
-  const { warnings, section, nextPageUrl, pageNumber, pageCount } = page.result;
+  const { section, nextPageUrl, pageNumber, pageCount } = page.result;
   // A warning that names one of these is said below, with a button.
   const offered = [page.pdf?.unread, page.document.source === 'pdf' ? undefined : page.document.pictureNames?.[0]];
   function offersFor(warning: string): Offer[] {
@@ -128,7 +132,7 @@ function pageNotices(state: State, page: OpenPage, actions: NoticeActions): Noti
     const offersFull = place.mode !== 'full' && warning.includes('mode "full"');
     return offersFull ? [['Show the full page', () => change({ mode: 'full' })]] : [];
   }
-  const notices = warnings
+  const notices = page.warnings
     .filter((warning) => !offered.some((name) => name && warning.includes(`"${name}"`)))
     .map((warning): Notice => ({ text: forPeople(warning), offers: offersFor(warning), kind: 'warning' }));
   if (page.document.source === 'pdf') notices.push(...pdfNotices(place, page, actions));

@@ -47,7 +47,7 @@ export async function openPage(result: PageResult, reachesEnd: boolean) {
   }
 
   // The text can be read without its outline.
-  const { parts = [] } = (document.syntax && (await loadSearcher().catch(() => undefined))) || {};
+  const { parts = [], fault } = (document.syntax && (await loadSearcher().catch(() => undefined))) || {};
   const partHeadings = parts.map(({ heading, level, start }): Heading => {
     const [opening = ''] = document.markdown.slice(start, start + MARKED_CHARS).split('\n', 1);
     const lines = linesOf({ start, end: start + Math.max(opening.length, 1) });
@@ -60,6 +60,7 @@ export async function openPage(result: PageResult, reachesEnd: boolean) {
     text,
     pdf,
     linesOf,
+    warnings: [...new Set([...result.warnings, ...(fault ? [fault] : [])])],
     whole: once(() => ({ ...parseMarkdown(text), ...(document.syntax && { headings: partHeadings }) })),
     /** What the URL's fragment names, unless that is too long to be worth showing alone. */
     entry: result.section && !result.truncated ? parseMarkdown(result.markdown) : undefined,

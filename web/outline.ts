@@ -53,8 +53,8 @@ export function createOutline(onChoose: (to: number | Lines) => void) {
     },
     /** Marks the heading under which this line stands. */
     follow(line: number): void {
-      // Operations are listed by their tags, and in minified text all share a line.
-      const above = entries.filter((entry) => entry.line <= line).sort((a, b) => a.line - b.line);
+      // In minified text all entries share a line, which marks none.
+      const above = entries.filter((entry) => entry.line <= line);
       const button = above.at(-1)?.line === above.at(-2)?.line ? undefined : above.at(-1)?.button;
       const marked = list.querySelector('[aria-current]');
       if (button === marked) return;

@@ -3,6 +3,9 @@ import type { Range } from '../src/document/types.js';
 import { countLeading } from '../src/text/sorted.js';
 import type { PageResult } from './api.js';
 
+/** How many pages are read at a time, of a PDF that is too slow to read whole. */
+export const PAGES_AT_A_TIME = 50;
+
 const PAGE_MARK = /^<!-- page (\d+) -->$/gm;
 const UNREAD_MARK = /^<!-- not read in time: pages ([\d,-]+) -->\n*/m;
 const NOTE_LABEL = /(?<!\\)\[\^(?=[^\]\s]+\])/g;

@@ -47,6 +47,7 @@ export function createResultPane({ change, follow, jump, readOn, showPictures, o
   let state: State = { place: NOWHERE };
   /** The page whose images the user has allowed. */
   let imagesUrl: string | undefined;
+  let reading = { line: 0, width: innerWidth };
   let restTimer: ReturnType<typeof setTimeout> | undefined;
 
   const baseUrl = () => state.page?.result.finalUrl ?? state.site?.result.scope ?? '';
@@ -107,7 +108,10 @@ export function createResultPane({ change, follow, jump, readOn, showPictures, o
   }
 
   function followScroll(): void {
-    const line = state.answer ? -1 : viewer.topLine();
+    // Text of another width has moved under the screen, as when a phone is turned.
+    if (innerWidth !== reading.width && reading.line > 0) viewer.scrollToLine(reading.line);
+    reading = { line: viewer.topLine(), width: innerWidth };
+    const line = state.answer ? -1 : reading.line;
     outline.follow(line);
     pager.follow(line);
     toTop.hidden = scrollY < innerHeight;
@@ -158,6 +162,7 @@ export function createResultPane({ change, follow, jump, readOn, showPictures, o
   }
 
   viewer.content.addEventListener('click', openLink);
+  addEventListener('resize', followScroll);
   addEventListener('scroll', () => {
     followScroll();
     clearTimeout(restTimer);

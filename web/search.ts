@@ -9,16 +9,19 @@ import { headingPathOf } from '../src/document/passages.js';
 import { createPageFinder, pathLine, placesOf } from '../src/document/places.js';
 import { createSearch, type Searched } from '../src/document/search.js';
 import { layoutOfText } from '../src/document/structure/layouts.js';
+import { nameOf } from '../src/document/structure/operations.js';
 import type { Structure } from '../src/document/structure/types.js';
+import { Values } from '../src/document/structure/values.js';
 import { partsOf, stemOf, tokensOf } from '../src/document/terms.js';
 import type { Document, Range } from '../src/document/types.js';
 import { escapeText } from '../src/markdown/escape.js';
 import { createPacer } from '../src/scheduling/pacer.js';
 
 const ANSWER_BUDGET = { chars: 8000, tokens: Number.POSITIVE_INFINITY };
-const OUTLINE_BUDGET = { chars: 100_000, tokens: Number.POSITIVE_INFINITY };
+/** With more, the outline lists only the top keys. */
+const MAX_KEYS = 2000;
 
-export type Named = Range & { heading: string };
+type Named = Range & { heading: string };
 
 /** Its ranges count in the document's body. */
 export interface Findings {
@@ -64,10 +67,41 @@ async function ask(layout: Searchable, query: string, signal: AbortSignal): Prom
   return { passages, miss: { missingWords: words, suggestions } };
 }
 
+interface Part {
+  heading: string;
+  level: number;
+  start: number;
+}
+
+/** The sections of structured text, the operations of an API description, or else two levels of keys. */
+function outlineOf(structure: Structure): Part[] {
+  if (structure.kind === 'rows') return [];
+  if (structure.kind === 'headings')
+    return structure.headings.map(({ text, level, offset }) => ({ heading: text, level, start: offset }));
+  const { tree, references, operations } = structure;
+  const values = new Values(tree, references);
+  const partAt = (value: number, level: number, heading = values.keyOf(value) || '""') => ({
+    heading,
+    level,
+    start: values.startOf(value),
+  });
+  const keysIn = (value: number) => (values.isObject(value) ? values.membersOf(value) : []);
+  function partsWithin(top: number): Part[] {
+    const own = operations.filter(({ value }) => value > top && value < values.nextOf(top));
+    return own.length > 0
+      ? own.map((operation) => partAt(operation.value, 2, nameOf(operation)))
+      : keysIn(top).map((value) => partAt(value, 2));
+  }
+  const parts = keysIn(tree.root).flatMap((top) => [partAt(top, 1), ...partsWithin(top)]);
+  return parts.length > MAX_KEYS + operations.length ? parts.filter(({ level }) => level === 1) : parts;
+}
+
 export interface Searcher {
   ask(query: string, signal: AbortSignal): Promise<Findings>;
-  /** Of structured text: its operations, keys or sections. */
-  parts: (Named & { level: number })[];
+  /** Of structured text, which has no headings of its own. They count in the document's body. */
+  parts: Part[];
+  /** Where it does not parse, so that the parts end early. */
+  fault?: string;
 }
 
 /** `parse` is given the text within the fence of a document that has a syntax. */
@@ -78,9 +112,10 @@ export async function searcherOf(document: Document, parse?: (text: string) => P
     return index;
   }
   if (parse) {
-    const layout = layoutOfText(document, await parse(fenceOf(document).text), keep);
-    const { headings } = layout.outline(undefined, { head: '', bodyOffset: layout.offset, budget: OUTLINE_BUDGET });
-    return { ask: (query, signal) => ask(layout, query, signal), parts: headings };
+    const structure = await parse(fenceOf(document).text);
+    const layout = layoutOfText(document, structure, keep);
+    const parts = outlineOf(structure).map((part) => ({ ...part, start: part.start + layout.offset }));
+    return { ask: (query, signal) => ask(layout, query, signal), parts, fault: structure.fault };
   }
   const places = placesOf(document);
   const search: Layout['search'] = async (_place, query) => ({

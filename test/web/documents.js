@@ -140,7 +140,9 @@ export function documentTests(web) {
   test("a PDF's page is reached by its number, whether or not it has been read", async () => {
     const pages = [1, 2, 3, 4].map((number) => (pen) => pen.text(`Berth ${'I'.repeat(number)} is free.`, 72, 200));
     web.routes['/berths.pdf'] = respond('application/pdf', await makePdf(pages));
-    const { page, read, reads, settled, focused, text } = await web.visit({ viewport: { width: 1280, height: 400 } });
+    const { page, read, reads, find, settled, focused, text } = await web.visit({
+      viewport: { width: 1280, height: 400 },
+    });
     const goTo = (number) => page.fill('#page-number', number).then(() => page.keyboard.press('Enter').then(settled));
     await read('/berths.pdf#page=3');
     expect(await page.inputValue('#page-number')).toBe('3');
@@ -151,6 +153,9 @@ export function documentTests(web) {
     expect([await text('#notices span'), await text('#page-count')]).toEqual(['Only pages 2–4.', 'of 4']);
     await goTo('4');
     expect([await focused(), reads()]).toEqual(['Show page 4', 3]);
+    await page.check('#exact');
+    await find('free');
+    expect((await page.locator('#query').boundingBox()).width).toBeGreaterThan(120);
   });
 
   test('after time has run out, Read on adds the other pages to those that were read', async () => {
@@ -183,6 +188,20 @@ export function documentTests(web) {
     await find('pen');
     await page.locator('.passage', { hasText: 'Page 3' }).first().click();
     expect((await highlighted('passage'))[0]).toContain('The pen writes.');
+  });
+
+  test('a PDF that is too slow to give any page is read a few at a time', async () => {
+    const pages = Array.from({ length: 52 }, () => (pen) => pen.text('The float rises.', 72, 200));
+    web.routes['/log.pdf'] = respond('application/pdf', await makePdf(pages));
+    const { page, read, press } = await web.visit();
+    const json = { error: { code: 'TIMEOUT', message: 'Converting the page took over 30 s.' } };
+    await page.route('**/read', (route) => route.fulfill({ status: 504, json }), { times: 1 });
+    const notice = () => page.locator('#notices li', { hasText: 'Only' }).textContent();
+    await read('/log.pdf');
+    await press('Read its first pages');
+    expect(await notice()).toBe('Only pages 1–50.Next pagesRead the whole document');
+    await press('Next pages');
+    expect(await notice()).toBe('Only pages 51–52.Read the whole document');
   });
 
   test('a PDF without text is shown as its pages', async () => {

@@ -57,6 +57,7 @@ export function findingTests(web) {
     async (path) => {
       const { page, read, reads, find, text, highlighted } = await web.visit();
       await read(path);
+      expect(await page.locator('#outline-list button').allTextContents()).toEqual(['ports', 'keeper']);
       await page.locator('#outline-list').getByText('keeper').click();
       expect(await highlighted('passage')).toEqual([expect.stringMatching(/^"?keeper"?: ?"?Harbour office/)]);
       await find('whitby');
@@ -66,6 +67,12 @@ export function findingTests(web) {
       expect([await highlighted('match'), reads()]).toEqual([['Whitby'], 1]);
     },
   );
+
+  test('a file that does not parse says where its outline ends', async () => {
+    const { drop, settled, text } = await web.visit();
+    await drop('cut.json', '{"ports": [1, 2], "keeper": tru').then(settled);
+    expect(await text('.warning')).toMatch(/^The text does not parse as JSON(?!.*query)/);
+  });
 
   test("Find gives a table's rows under their header", async () => {
     const { read, find, text } = await web.visit();
@@ -160,6 +167,7 @@ export function findingTests(web) {
     await read('/viewer/');
     await press('Open it');
     expect(await text('.prose')).toContain('spring tides');
+    expect(await text('#outline-list')).toContain('GET /tides');
     await page.goBack().then(settled);
     await page.getByLabel('Whole site').click().then(settled);
     expect(await page.inputValue('#url')).toBe(web.origin.url('/openapi.json'));

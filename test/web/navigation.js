@@ -143,7 +143,7 @@ export function navigationTests(web) {
     expect(y).toBeGreaterThan(height);
   });
 
-  test('on a phone the toolbar stays in reach, and the reading place outlasts a change of view', async () => {
+  test('on a phone the toolbar stays in reach, and the reading place outlasts a change of view or width', async () => {
     const { page, read } = await web.visit({ viewport: { width: 390, height: 700 } });
     const topOf = (locator) => locator.evaluate((node) => node.getBoundingClientRect().top);
     await read('/manual');
@@ -152,5 +152,7 @@ export function navigationTests(web) {
     expect(await topOf(page.locator('#toolbar'))).toBe(0);
     await page.getByLabel('Source').check();
     expect(Math.abs((await topOf(step)) - 350)).toBeLessThan(250);
+    await page.setViewportSize({ width: 1280, height: 700 });
+    await expect.poll(async () => Math.abs((await topOf(step)) - 350)).toBeLessThan(250);
   });
 }
