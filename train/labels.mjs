@@ -34,9 +34,9 @@ function commonRuns(page, wanted) {
 
 /**
  * For each block, the share of its words that the labelled text has. Each labelled word is matched once, so of a
- * title and its copy in a menu, only the one in the right surroundings counts.
+ * title and its copy in a menu, only the one in the right surroundings
  */
-export function labelBlocks({ blocks, words, originals }, wanted) {
+export function labelBlocks({ blocks, words }, wanted) {
   const matched = new Uint8Array(words.length);
   const used = new Uint8Array(wanted.length);
   const claim = (at, from, length) => {
@@ -50,8 +50,8 @@ export function labelBlocks({ blocks, words, originals }, wanted) {
       start = end + 1;
     }
   }
-  const shareOf = ({ firstWord, counts }) =>
-    matched.subarray(firstWord, firstWord + counts.words).reduce((sum, hit) => sum + hit, 0) / counts.words;
+  const shareOf = ({ firstWord, words: length }) =>
+    matched.subarray(firstWord, firstWord + length).reduce((sum, hit) => sum + hit, 0) / length;
 
   // Blocks too short for a run take what is left, those nearest to other content first.
   const distances = blocks.map((block) => (shareOf(block) > 0.5 ? 0 : blocks.length));
@@ -61,7 +61,7 @@ export function labelBlocks({ blocks, words, originals }, wanted) {
   for (let length = SHORTEST_RUN - 1; length > 0; length--) {
     const index = indexBy(wanted, length);
     for (const block of nearestFirst) {
-      if (block.counts.words !== length || shareOf(block)) continue;
+      if (block.words !== length || shareOf(block)) continue;
       const places = index.get(keyOf(words, block.firstWord, length));
       const from = places?.find((place) => !used.subarray(place, place + length).includes(1));
       if (from !== undefined) claim(block.firstWord, from, length);
@@ -69,7 +69,6 @@ export function labelBlocks({ blocks, words, originals }, wanted) {
   }
   // Which copy of a repeated paragraph the label came from cannot be told, so all count. Selection keeps one.
   const best = new Map();
-  for (const [i, block] of blocks.entries())
-    best.set(originals[i], Math.max(best.get(originals[i]) ?? 0, shareOf(block)));
-  return Float32Array.from(blocks, (block, i) => (block.counts.words > 20 ? best.get(originals[i]) : shareOf(block)));
+  for (const block of blocks) best.set(block.original, Math.max(best.get(block.original) ?? 0, shareOf(block)));
+  return Float32Array.from(blocks, (block) => (block.words > 20 ? best.get(block.original) : shareOf(block)));
 }

@@ -12,16 +12,11 @@ function writeRows(samples, lexicons) {
   const file = openSync(ROWS, 'w');
   for (const { page, fold, labels, weights } of samples) {
     const estimate = product.estimate(page, lexicons[fold]);
-    if (names.length === 0) new product.Features(page, estimate, names).of(0);
-    const features = new product.Features(page, estimate);
-    const counted = [...weights.keys()].filter((i) => weights[i] > 0);
-    const width = 3 + names.length;
-    const rows = new Float32Array(counted.length * width);
-    counted.forEach((i, row) => {
-      rows.set([labels[i], weights[i], fold], row * width);
-      rows.set(features.of(i).subarray(0, names.length), row * width + 3);
-    });
-    writeSync(file, rows);
+    const rows = [];
+    const addRow = (row, i) =>
+      weights[i] > 0 && rows.push(labels[i], weights[i], fold, ...row.subarray(0, names.length));
+    product.describeBlocks(page, estimate, addRow, names.length === 0 ? names : undefined);
+    writeSync(file, Float32Array.from(rows));
   }
   closeSync(file);
   return names;

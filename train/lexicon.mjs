@@ -19,13 +19,13 @@ function listKeys(page) {
     product.listRegionKeys(page, region, take);
     starts.push(keys.length);
   }
-  page.blocks.forEach(({ level }, i) => {
-    product.listWordKeys(page, i, take);
-    product.listTraitKeys(page, i, take);
+  for (const block of page.blocks) {
+    product.listWordKeys(page, block, take);
+    product.listTraitKeys(page, block, take);
     starts.push(keys.length);
-    if (level) product.listTitleKeys(page, i, take);
+    if (block.level) product.listTitleKeys(page, block, take);
     starts.push(keys.length);
-  });
+  }
   return { keys: Int32Array.from(keys), amounts: Float32Array.from(amounts), starts };
 }
 

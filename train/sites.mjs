@@ -11,9 +11,9 @@ const REPEATED = 0.4;
 
 /** NaN where a site says nothing: of a page's own menus, and of what is repeated inside its text, as "Parameters" is. */
 function labelBySiblings({ blocks, headline }, holders, pageCount) {
-  const holdersOf = ({ counts }) => holders.get(counts.hash);
-  const isOwn = (block) => holdersOf(block) === 1 && block.linkWords + block.controlWords < block.counts.words / 2;
-  const firstOwn = blocks.findIndex((block) => isOwn(block) && (block.level || product.isProse(block)));
+  const holdersOf = ({ hash }) => holders.get(hash);
+  const isOwn = (block) => holdersOf(block) === 1 && block.linkWords + block.controlWords < block.words / 2;
+  const firstOwn = blocks.findIndex((block) => isOwn(block) && (block.level || block.isProse));
   const [first, last] = [headline < 0 ? firstOwn : headline, blocks.findLastIndex(isOwn)];
   return Float32Array.from(blocks, (block, i) => {
     if (first < 0) return Number.NaN;
@@ -34,7 +34,7 @@ export function labelSites(folder) {
       product.gatherFacts(product.readPage(readFileSync(join(root, path), 'utf8'), `https://example.com/${path}`)),
     );
     const holders = new Map();
-    for (const hash of compared.flatMap(({ blocks }) => [...new Set(blocks.map(({ counts }) => counts.hash))]))
+    for (const hash of compared.flatMap(({ blocks }) => [...new Set(blocks.map(({ hash }) => hash))]))
       holders.set(hash, (holders.get(hash) ?? 0) + 1);
     return spread(compared, TAUGHT_PAGES).map((page) => ({
       site: generator.split(',')[0],

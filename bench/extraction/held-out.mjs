@@ -10,7 +10,7 @@ import { convertHeldOut, modelFor } from '../../train/held-out.mjs';
 import { product } from '../../train/product.mjs';
 import { groupBy, listPages, mean, printTable } from './wcxb.mjs';
 
-const { gatherFacts, RULES, readPage, scoreBlocks, select, textOfBlock } = product;
+const { gatherFacts, RULES, readPage, scoreBlocks, select } = product;
 
 /** A page with less recall than the first has lost much, and one with the second has lost nothing to speak of. */
 const [LOSSY, WHOLE] = [0.8, 0.95];
@@ -26,7 +26,7 @@ function effectsOf(source) {
   if (page.blocks.length === 0) return [];
   const scores = scoreBlocks(page, modelFor(source));
   const f1Of = (keep) =>
-    overlap(page.blocks.flatMap((block, i) => (keep[i] ? textOfBlock(block) : [])).join(' '), source.content).f1;
+    overlap(page.blocks.flatMap((block, i) => (keep[i] ? block.text : [])).join(' '), source.content).f1;
   const { keep, overruledBy } = select(page, scores, RULES);
   let f1;
   return RULES.map((rule) => {

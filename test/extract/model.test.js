@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { explainExtraction } from '../../src/html/extract/explain.js';
-import { Features } from '../../src/html/extract/features/index.js';
+import { describeBlocks } from '../../src/html/extract/features.js';
 import { estimate } from '../../src/html/extract/lexicon.js';
 import { MODEL } from '../../src/html/extract/model.js';
 import model from '../../src/html/extract/model.json' with { type: 'json' };
@@ -14,7 +14,7 @@ import { paragraph, paragraphs, site } from './pages.js';
 test('the model was trained on the features that the code has: if not, run train/train.mjs', () => {
   const page = gatherFacts(readPage('word', undefined));
   const names = [];
-  new Features(page, estimate(page, MODEL.lexicon), names).of(0);
+  describeBlocks(page, estimate(page, MODEL.lexicon), () => {}, names);
   expect(model.features).toEqual(names);
 });
 

@@ -1,12 +1,12 @@
 // Why each block was kept or dropped: the last rule that overruled the model, or else the features that weighed most.
 import type { Page } from '../page.js';
-import { Features } from './features/index.js';
+import type { Block } from './blocks.js';
+import { describeBlocks } from './features.js';
 import { estimate } from './lexicon.js';
 import { MODEL, scoreBlocks } from './model.js';
 import { Scorer } from './network.js';
-import { gatherFacts, type PageFacts } from './page-facts.js';
+import { gatherFacts } from './page-facts.js';
 import { RULES } from './rules/index.js';
-import { textOfBlock } from './segment.js';
 import { select } from './selection.js';
 
 export interface ExplainedBlock {
@@ -21,42 +21,47 @@ export interface ExplainedBlock {
 
 const SHOWN_FEATURES = 3;
 
-/** Credits each feature with how far it moves a block's score by differing from the page's mean. */
-function weighFeatures(page: PageFacts): (block: number, sign: number) => string {
-  const names: string[] = [];
-  const features = new Features(page, estimate(page, MODEL.lexicon), names);
-  const scorer = new Scorer(MODEL.network);
-  const means = new Float64Array(MODEL.network.scales.length);
-  for (let i = 0; i < page.blocks.length; i++) {
-    scorer.score(features.of(i));
-    for (const [n, input] of scorer.inputs.entries()) means[n] = (means[n] as number) + input / page.blocks.length;
-  }
-  return (block, sign) => {
-    const row = features.of(block);
-    scorer.score(row);
-    return names
-      .map((name, n) => ({
-        name,
-        n,
-        credit: sign * scorer.slopeOf(n) * ((scorer.inputs[n] as number) - (means[n] as number)),
-      }))
-      .filter(({ credit }) => credit > 0)
-      .sort((a, b) => b.credit - a.credit)
-      .slice(0, SHOWN_FEATURES)
-      .map(({ name, n }) => `${name} ${Number((row[n] as number).toFixed(2))}`)
-      .join(', ');
-  };
-}
-
 /** What `extractArticle` would decide for each block. Leaves the tree as it is. */
 export function explainExtraction(page: Page): ExplainedBlock[] {
   const facts = gatherFacts(page);
-  if (!facts.blocks.length) return [];
-  const { scores, keep, overruledBy } = select(facts, scoreBlocks(facts, MODEL), RULES);
-  const weigh = weighFeatures(facts);
-  return facts.blocks.map((block, i) => {
-    const [kept, rule] = [keep[i] === 1, overruledBy[i]];
-    const reason = rule ? `rule: ${rule.name}` : `score: ${weigh(i, kept ? 1 : -1) || 'as the rest of the page'}`;
-    return { text: textOfBlock(block), tag: block.element.name, score: scores[i] as number, kept, reason };
+  const { blocks } = facts;
+  if (!blocks.length) return [];
+  const { keep, overruledBy } = select(facts, scoreBlocks(facts, MODEL), RULES);
+  const estimated = estimate(facts, MODEL.lexicon);
+  const scorer = new Scorer(MODEL.network);
+  const { inputs } = scorer;
+  const names: string[] = [];
+  const means = inputs.slice();
+  const addToMeans = (row: Float32Array) => {
+    scorer.score(row);
+    for (const [n, input] of inputs.entries()) means[n] = (means[n] as number) + input / blocks.length;
+  };
+  describeBlocks(facts, estimated, addToMeans, names);
+  const explained: ExplainedBlock[] = [];
+  describeBlocks(facts, estimated, (row, i) => {
+    const [{ text, element }, score, kept, rule] = [
+      blocks[i] as Block,
+      scorer.score(row),
+      keep[i] === 1,
+      overruledBy[i],
+    ];
+    // A feature is credited with how far it moves the score by differing from the page's mean.
+    const weightiest = names
+      .map((name, n) => ({
+        text: `${name} ${Number((row[n] as number).toFixed(2))}`,
+        credit: (kept ? 1 : -1) * scorer.slopeOf(n) * ((inputs[n] as number) - (means[n] as number)),
+      }))
+      .filter(({ credit }) => credit > 0)
+      .sort((a, b) => b.credit - a.credit)
+      .slice(0, SHOWN_FEATURES);
+    const features = weightiest.map(({ text }) => text).join(', ') || 'as the rest of the page';
+    explained.push({
+      text,
+      tag: element.name,
+      score,
+      kept,
+      reason: rule ? `rule: ${rule.name}` : `score: ${features}`,
+    });
   });
+  return explained;
 }

@@ -1,9 +1,8 @@
 // The model's first layer: a sum over the words, names and coarse traits of a block and of the regions around it.
 import { Totals } from '../totals.js';
-import type { Name } from '../vocabulary.js';
 import { finish, mix, wordsOfName } from '../words.js';
+import type { Block, Region } from './blocks.js';
 import type { PageFacts } from './page-facts.js';
-import type { Block, Region } from './segment.js';
 
 /** Values are stored in hundredths. */
 const UNIT = 0.01;
@@ -51,7 +50,7 @@ const keyOf = (kind: number, hash: number) => finish(mix(mix(kind, hash), hash >
 
 const LONGEST_LABEL = 12;
 /** Only so many of a block's words are looked up, and so many characters of a link's path. */
-const [WEIGHED_WORDS, WEIGHED_PATH] = [40, 24];
+const [WEIGHED_WORDS, WEIGHED_PATH] = [24, 24];
 const SHORTEST_TEXT = 150;
 /** A container holds this share of the page's running text. */
 const CONTAINER_PROSE = 0.4;
@@ -60,39 +59,36 @@ const gradeOf = (share: number, grades: number) => Math.ceil(grades * share);
 const kindOf = ({ posts, longestText }: PageFacts) =>
   posts ? ON_THREAD : longestText > SHORTEST_TEXT ? ON_TEXT : ON_OTHER;
 
-export function listWordKeys({ blocks, words }: PageFacts, i: number, take: KeySink): void {
-  const { firstWord, counts } = blocks[i] as Block;
-  const kind = counts.words <= LONGEST_LABEL ? IN_LABEL : IN_TEXT;
-  const length = Math.min(counts.words, WEIGHED_WORDS);
+export function listWordKeys({ words }: PageFacts, block: Block, take: KeySink): void {
+  const kind = block.words <= LONGEST_LABEL ? IN_LABEL : IN_TEXT;
+  const length = Math.min(block.words, WEIGHED_WORDS);
   const amount = 1 / Math.sqrt(length);
   let phrase = 0;
-  for (let at = firstWord; at < firstWord + length; at++) {
+  for (let at = block.firstWord; at < block.firstWord + length; at++) {
     take(keyOf(kind, words[at] as number), amount);
     phrase = mix(phrase + 1, words[at] as number);
   }
-  take(keyOf(AS_OPENING, words[firstWord] as number), 0.5);
+  take(keyOf(AS_OPENING, words[block.firstWord] as number), 0.5);
   if (kind === IN_LABEL) take(keyOf(AS_PHRASE, phrase), 1);
 }
 
 /** A heading's words also speak of the blocks under it. */
-export function listTitleKeys({ blocks, words, headline }: PageFacts, i: number, take: KeySink): void {
-  const { firstWord, counts } = blocks[i] as Block;
-  if (i === headline || counts.words > LONGEST_LABEL) return;
-  for (let at = firstWord; at < firstWord + counts.words; at++)
-    take(keyOf(IN_TITLE, words[at] as number), 1 / counts.words);
+export function listTitleKeys({ words, headline }: PageFacts, block: Block, take: KeySink): void {
+  if (block.region.start === headline || block.words > LONGEST_LABEL) return;
+  for (let at = block.firstWord; at < block.firstWord + block.words; at++)
+    take(keyOf(IN_TITLE, words[at] as number), 1 / block.words);
 }
 
-export function listTraitKeys(page: PageFacts, i: number, take: KeySink): void {
+export function listTraitKeys(page: PageFacts, block: Block, take: KeySink): void {
   const { headline, proseCount } = page;
-  const { counts, linkWords, controlWords, level, entries, region, href } = page.blocks[i] as Block;
-  const linked = gradeOf(Math.max(linkWords, controlWords) / counts.words, 4);
-  const form =
-    100 * magnitudeOf(counts.words) + 10 * linked + (level ? 2 : entries > 1 ? 3 : Math.min(counts.sentences, 1));
+  const { words, sentences, linkWords, controlWords, level, entries, href } = block;
+  const { start, list } = block.region;
+  const linked = gradeOf(Math.max(linkWords, controlWords) / words, 4);
+  const form = 100 * magnitudeOf(words) + 10 * linked + (level ? 2 : entries > 1 ? 3 : Math.min(sentences, 1));
   take(keyOf(FORM, form), 2);
   take(keyOf(FORM + kindOf(page), form), 2);
-  take(keyOf(AFTER_HEADLINE, headline < 0 ? 0 : i < headline ? 1 : 2 + magnitudeOf(i - headline)), 2);
-  take(keyOf(AFTER_PROSE, gradeOf(proseCount.between(0, i) / (proseCount.all + 1), 10)), 2);
-  const list = page.lists[region.index];
+  take(keyOf(AFTER_HEADLINE, headline < 0 ? 0 : start < headline ? 1 : 2 + magnitudeOf(start - headline)), 2);
+  take(keyOf(AFTER_PROSE, gradeOf(proseCount.between(0, start) / (proseCount.all + 1), 10)), 2);
   if (list) {
     const size = magnitudeOf((8 * list.words) / (page.longestText + 20));
     take(keyOf(IN_LIST + kindOf(page), 100 * magnitudeOf(list.items.length) + size), 2);
@@ -106,25 +102,19 @@ export function listTraitKeys(page: PageFacts, i: number, take: KeySink): void {
 
 /** These speak of every block in the region. */
 export function listRegionKeys(page: PageFacts, region: Region, take: KeySink): void {
-  const { wordCount, linkCount, proseCount, headline } = page;
-  const names = page.names[region.index] as Name[];
-  const size = wordCount.of(region);
+  const { body, proseCount, headline } = page;
+  const { names, words, parent } = region;
   const prose = proseCount.of(region) / (proseCount.all + 1);
   const kind = kindOf(page);
-  let count = 1;
-  for (const { words } of names) count += words.length;
   // The name of a wrapper around the whole page says little about any one block.
-  const amount = (1 - size / wordCount.all) / Math.sqrt(count);
-  for (const { words } of names) {
-    for (const word of words) {
-      take(keyOf(prose > CONTAINER_PROSE ? IN_CONTAINER : IN_PART, word), amount);
-      take(keyOf(IN_PART + kind, word), 0.7 * amount);
-    }
+  const amount = (1 - words / body.words) / Math.sqrt(names.length + 1);
+  for (const word of names) {
+    take(keyOf(prose > CONTAINER_PROSE ? IN_CONTAINER : IN_PART, word), amount);
+    take(keyOf(IN_PART + kind, word), 0.7 * amount);
   }
-  if (!region.parent || !region.children.length) return;
-  const hasHeadline = region.start <= headline && headline < region.end;
-  const layout = 100 * gradeOf(prose, 8) + 10 * gradeOf(linkCount.of(region) / size, 4) + Number(hasHeadline);
-  const novelty = 2 * (1 - size / wordCount.of(region.parent));
+  if (!parent || !region.children.length) return;
+  const layout = 100 * gradeOf(prose, 8) + 10 * gradeOf(region.linkWords / words, 4) + Number(region.holds(headline));
+  const novelty = 2 * (1 - words / parent.words);
   take(keyOf(LAYOUT, layout), novelty);
   take(keyOf(LAYOUT + kind, layout), novelty);
 }
@@ -163,13 +153,14 @@ export function estimate(page: PageFacts, lexicon: Lexicon): Estimate {
     names[region.index] = own + (region.parent ? (names[region.parent.index] as number) : 0);
   }
   for (let i = 0, heading = 0; i < blocks.length; i++) {
-    const { level, region } = blocks[i] as Block;
-    const said = sumOf(listWordKeys, i);
-    if (level) heading = sumOf(listTitleKeys, i);
+    const block = blocks[i] as Block;
+    const said = sumOf(listWordKeys, block);
+    if (block.level) heading = sumOf(listTitleKeys, block);
     title[i] = heading;
     words[i] = said;
-    scores[i] = 1 / (1 + Math.exp(-said - heading - sumOf(listTraitKeys, i) - (names[region.index] as number)));
+    scores[i] =
+      1 / (1 + Math.exp(-said - heading - sumOf(listTraitKeys, block) - (names[block.region.index] as number)));
   }
-  const content = new Totals(blocks, ({ counts }, i) => counts.words * (scores[i] as number));
+  const content = new Totals(blocks, ({ words }, i) => words * (scores[i] as number));
   return { words, title, ownNames, names, scores, content };
 }

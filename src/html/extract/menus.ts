@@ -1,6 +1,6 @@
 // Most of a page's blocks are entries of menus. A menu stays or goes whole, so it is scored once.
 import type { Element } from '../../tree/nodes.js';
-import type { Block } from './segment.js';
+import type { Block } from './blocks.js';
 
 const FEWEST_ENTRIES = 3;
 /** Whatever has more blocks than this, after its own menus are joined, is not looked at. That keeps the work linear. */
@@ -31,10 +31,10 @@ export function isMenu(
     const block = blocks[i] as Block;
     const active = Math.max(block.linkWords, block.controlWords);
     if (block.level === 1 || block.isBulk || block.codeWords) return false;
-    if (block.entries === 1 && block.counts.words - active > LONGEST_LABEL) return false;
+    if (block.entries === 1 && block.words - active > LONGEST_LABEL) return false;
     // Elsewhere, a heading or a price makes it a part of a listing.
-    if (limits !== NAVIGATION && (block.counts.currencies || block.level === 2)) return false;
-    words += block.counts.words;
+    if (limits !== NAVIGATION && (block.currencies || block.level === 2)) return false;
+    words += block.words;
     linked += active;
     entries += block.entries;
   }

@@ -1,4 +1,4 @@
-import { Features } from './features/index.js';
+import { describeBlocks } from './features.js';
 import { estimate, Lexicon } from './lexicon.js';
 import shipped from './model.json' with { type: 'json' };
 import { type Network, Scorer } from './network.js';
@@ -40,9 +40,10 @@ export const MODEL = loadModel(shipped);
 
 /** For each block, the probability that it is main content. */
 export function scoreBlocks(page: PageFacts, { lexicon, network }: Model): Float32Array {
-  const features = new Features(page, estimate(page, lexicon));
   const scorer = new Scorer(network);
   const scores = new Float32Array(page.blocks.length);
-  for (let i = 0; i < scores.length; i++) scores[i] = scorer.score(features.of(i));
+  describeBlocks(page, estimate(page, lexicon), (row, i) => {
+    scores[i] = scorer.score(row);
+  });
   return scores;
 }

@@ -1,7 +1,7 @@
 import { createElement, type Element, type Node } from '../../tree/nodes.js';
+import type { Block, Region, WordlessItem } from './blocks.js';
 import type { PageFacts } from './page-facts.js';
 import { isInPost } from './rules/posts.js';
-import type { Block, Region, WordlessItem } from './segment.js';
 import type { Selection } from './selection.js';
 
 /** An image at the edge of a region stays if this share of the region does. */
@@ -10,13 +10,12 @@ const EDGE_KEPT = 0.7;
 const isImage = (node: Node) => node.type === 'element' && node.name === 'img';
 
 /** An image or a rule stays if it lies in content and beside it. */
-function staysWithText({ wordCount }: PageFacts, { keep, kept }: Selection, item: WordlessItem): boolean {
+function staysWithText({ body }: PageFacts, { keep, kept }: Selection, item: WordlessItem): boolean {
   const [next, region] = [item.next, item.region as Region];
   const [before, after] = [next > region.start && keep[next - 1], next < region.end && keep[next]];
   if (before && after) return true;
   return (
-    Boolean(before || after) &&
-    (region.parent ? kept.of(region) > EDGE_KEPT * wordCount.of(region) : kept.all === wordCount.all)
+    Boolean(before || after) && (region.parent ? kept.of(region) > EDGE_KEPT * region.words : kept.all === body.words)
   );
 }
 

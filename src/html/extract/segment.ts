@@ -1,69 +1,12 @@
-import type { Element, Node } from '../../tree/nodes.js';
+import type { Element } from '../../tree/nodes.js';
+import { hasText } from '../../tree/search.js';
 import { BLOCKS } from '../../tree/tags.js';
-import type { ParsedPage } from '../parse.js';
-import { addCounts, createCounts, scanText, type TextCounts } from '../words.js';
-import { BULK_WORDS, findDetailed } from './bulk.js';
+import type { Page } from '../page.js';
+import { addCounts, scanText } from '../words.js';
+import { Block, Region, type WordlessItem } from './blocks.js';
 import { isMenu } from './menus.js';
 
-/** A run of text that a browser would set apart: the unit that gets a score. Code, a table or a menu is one block. */
-export interface Block {
-  readonly counts: TextCounts;
-  /** Its text nodes and images, or the one element that it is. */
-  readonly nodes: Node[];
-  /** The nearest block-level element. */
-  element: Element;
-  /** The innermost element around its first word. */
-  wrapper: Element;
-  region: Region;
-  /** Where its words start in `Segmentation.words`. */
-  firstWord: number;
-  links: number;
-  linkWords: number;
-  /** Words in links to places on the same page. */
-  jumpWords: number;
-  strongWords: number;
-  italicWords: number;
-  codeWords: number;
-  controlWords: number;
-  /** Buttons, and links that only run a script. */
-  buttons: number;
-  /** Images in it, and between it and the block before. */
-  images: number;
-  /** Form fields in it, and between it and the block before. */
-  fields: number;
-  /** 1 to 6 in a heading, else 0. */
-  level: number;
-  /** How many entries it has if it is a menu, else 1. */
-  entries: number;
-  /** Where its first link leads. */
-  href: string | undefined;
-  /** It is a stretch of a huge page, of any number of paragraphs. */
-  isBulk: boolean;
-}
-
-/** The nested elements that hold exactly the blocks from `start` up to `end`. */
-export interface Region {
-  /** From the innermost to the outermost. */
-  readonly elements: Element[];
-  readonly start: number;
-  readonly end: number;
-  readonly children: Region[];
-  parent: Region | undefined;
-  /** Its place in `Segmentation.regions`. */
-  index: number;
-}
-
-/** Something shown between blocks that has no words: an image, a rule, a lone symbol. */
-export interface WordlessItem {
-  readonly nodes: Node[];
-  readonly element: Element;
-  /** The index of the block that follows it. */
-  readonly next: number;
-  /** The smallest region around it. */
-  region: Region | undefined;
-}
-
-export interface Segmentation {
+interface Segmentation {
   readonly blocks: Block[];
   /** Parents before their children; the first is the body. */
   readonly regions: Region[];
@@ -74,25 +17,28 @@ export interface Segmentation {
   readonly references: { label: string | undefined; block: number }[];
 }
 
-const [LINK, JUMP, STRONG, ITALIC, CODE, CONTROL] = [1, 2, 4, 8, 16, 32];
-const [BOX, WHOLE, IMAGE, FIELD, REFERENCE] = [128, 256, 512, 1024, 2048];
+const [LINK, JUMP, CODE, CONTROL] = [1, 2, 4, 8];
+const [BOX, IMAGE, FIELD, REFERENCE] = [16, 32, 64, 128];
 const STYLES = BOX - 1;
 /** A list this long is scored as one block, which bounds the work on huge pages. */
 const LONGEST_SCORED_LIST = 1000;
+
+/** A huge page has more elements than the first. It is read block by block only so far from its ends and its headline. */
+const [MOST_ELEMENTS, EDGE_ELEMENTS] = [24_000, 3000];
+/** Between those, an element with fewer inside it than the first is bulk, a block of which ends after so many words. */
+const [GRAIN_ELEMENTS, BULK_WORDS] = [2000, 500];
 
 const KINDS = new Map(
   (
     [
       [BOX, [...BLOCKS].join(' ')],
       [LINK, 'a'],
-      [STRONG, 'b strong'],
-      [ITALIC, 'i em small cite'],
       [CODE, 'code kbd samp tt var'],
       [CONTROL, 'button label select option'],
       [IMAGE, 'img hr'],
       [REFERENCE, '#footnote-reference'],
       [FIELD, 'input textarea'],
-      [BOX | WHOLE | CODE, 'pre'],
+      [BOX | CODE, 'pre'],
     ] as const
   ).flatMap(([kind, names]) => names.split(' ').map((name) => [name, kind as number] as const)),
 );
@@ -100,18 +46,24 @@ const KINDS = new Map(
 const holdsBox = (element: Element) =>
   element.children.some((child) => child.type === 'element' && (KINDS.get(child.name) ?? 0) & BOX);
 
-const isButton = ({ name, attributes: { role, href } }: Element) =>
-  name === 'button' || role === 'button' || href === '#' || href?.startsWith('javascript:') === true;
+const isWhole = ({ name, children }: Element) =>
+  name === 'pre' || name === 'table' || (children.length > LONGEST_SCORED_LIST && (name === 'ul' || name === 'ol'));
 
-function isWhole(element: Element): boolean {
-  const { name, children } = element;
-  if (name === 'table') return true;
-  return (name === 'ul' || name === 'ol') && children.length > LONGEST_SCORED_LIST;
+/** On a huge page only the edges are in doubt, so what lies between them is cut into few, large blocks. */
+function bulkTest({ measures: { elements, ends } }: Page): ((element: Element) => boolean) | undefined {
+  if (elements.length <= MOST_ELEMENTS) return undefined;
+  const headline = elements.find(({ name, order }) => name === 'h1' && order >= EDGE_ELEMENTS)?.order ?? 0;
+  const edges = [0, headline, elements.length - EDGE_ELEMENTS];
+  return ({ order }) => {
+    const end = ends[order] as number;
+    return end - order <= GRAIN_ELEMENTS && edges.every((edge) => end <= edge || order >= edge + EDGE_ELEMENTS);
+  };
 }
 
-/** Splits a page into blocks, and finds the regions that its elements group them in. A jump stays on the page. */
-export function segment(page: ParsedPage, isJump: (href: string) => boolean): Segmentation {
-  const { body } = page;
+/** Splits a page into blocks, and finds the regions that its elements group them in. */
+export function segment(page: Page): Segmentation {
+  const { body, baseUrl } = page;
+  const here = page.url?.split('#', 1)[0];
   const segmentation: Segmentation = { blocks: [], regions: [], wordless: [], words: [], references: [] };
   const { blocks, words } = segmentation;
   // Regions and wordless items wait here until the element around them closes.
@@ -125,45 +77,36 @@ export function segment(page: ParsedPage, isJump: (href: string) => boolean): Se
   let breaks = 0;
   /** Links and controls so far. */
   let actions = 0;
-  const detailed = findDetailed(page);
+  const withRoles = page.index.byAttribute('role');
+  const buttons = new Set(withRoles.filter(({ attributes }) => attributes.role === 'button'));
+  const isBulk = bulkTest(page);
+
+  function isJump(href: string): boolean {
+    const hash = href.indexOf('#');
+    return hash === 0 || (hash > 0 && here !== undefined && URL.parse(href.slice(0, hash), baseUrl)?.href === here);
+  }
 
   function openBlock(): Block {
-    const start = blocks.length;
-    open ??= {
-      counts: createCounts(),
-      nodes: [],
-      element: box,
-      wrapper: box,
-      region: { elements: [], start, end: start + 1, children: [], parent: undefined, index: 0 },
-      firstWord: words.length,
-      links: 0,
-      linkWords: 0,
-      jumpWords: 0,
-      strongWords: 0,
-      italicWords: 0,
-      codeWords: 0,
-      controlWords: 0,
-      buttons: 0,
-      images: 0,
-      fields: 0,
-      level,
-      entries: 1,
-      href: undefined,
-      isBulk: false,
-    };
+    open ??= new Block(box, blocks.length, words.length, level);
     return open;
+  }
+
+  function addBlock(block: Block): void {
+    block.region.words = block.words;
+    block.region.linkWords = block.linkWords;
+    blocks.push(block);
+    orphans.push(block.region);
   }
 
   function closeBlock(): void {
     if (!open) return;
-    if (open.counts.words) {
+    if (open.words) {
       open.images = images;
       open.fields = fields;
       images = fields = 0;
-      blocks.push(open);
-      orphans.push(open.region);
+      addBlock(open);
     } else {
-      const item = { nodes: open.nodes, element: open.element, next: blocks.length, region: undefined };
+      const item = { nodes: open.nodes, next: blocks.length, region: undefined };
       segmentation.wordless.push(item);
       strays.push(item);
     }
@@ -172,22 +115,20 @@ export function segment(page: ParsedPage, isJump: (href: string) => boolean): Se
 
   function addText(text: string, parent: Element, style: number): void {
     const block = openBlock();
-    const before = block.counts.words;
-    scanText(text, block.counts, words);
-    const added = block.counts.words - before;
+    const before = block.words;
+    scanText(text, block, words);
+    const added = block.words - before;
     if (!added) return;
     breaks = 0;
     if (!before) block.wrapper = parent;
     if (style & LINK) block.linkWords += added;
     if (style & JUMP) block.jumpWords += added;
-    if (style & STRONG) block.strongWords += added;
-    if (style & ITALIC) block.italicWords += added;
     if (style & CODE) block.codeWords += added;
     if (style & CONTROL) block.controlWords += added;
   }
 
   function addBulk(element: Element, style: number): void {
-    if (open && open.counts.words > BULK_WORDS && BLOCKS.has(element.name)) closeBlock();
+    if (open && open.words > BULK_WORDS && BLOCKS.has(element.name)) closeBlock();
     const block = openBlock();
     block.isBulk = true;
     block.nodes.push(element);
@@ -197,14 +138,11 @@ export function segment(page: ParsedPage, isJump: (href: string) => boolean): Se
   /** Makes one block of those from `start` on, which are all that `element` holds. */
   function joinMenu(element: Element, start: number): void {
     const parts = blocks.splice(start);
-    const menu = openBlock();
-    open = undefined;
-    menu.firstWord = (parts[0] as Block).firstWord;
+    const menu = new Block(element, start, (parts[0] as Block).firstWord, level);
     menu.entries = 0;
-    menu.element = menu.wrapper = element;
     menu.nodes.push(element);
     for (const part of parts) {
-      addCounts(menu.counts, part.counts);
+      addCounts(menu, part);
       menu.entries += part.entries;
       menu.links += part.links;
       menu.linkWords += part.linkWords;
@@ -215,16 +153,15 @@ export function segment(page: ParsedPage, isJump: (href: string) => boolean): Se
       menu.fields += part.fields;
       menu.href ??= part.href;
     }
-    blocks.push(menu);
-    orphans.push(menu.region);
+    addBlock(menu);
   }
 
   function visitChildren(element: Element, style: number, inWhole: boolean): void {
     for (const child of element.children) {
       if (child.type === 'element') {
-        if (detailed && !inWhole && !detailed.has(child)) addBulk(child, style);
+        if (!inWhole && isBulk?.(child)) addBulk(child, style);
         else visit(child, style, inWhole);
-      } else if (open || /\S/.test(child.value)) {
+      } else if (open || hasText(child)) {
         addText(child.value, element, style);
         if (!inWhole) open?.nodes.push(child);
       }
@@ -234,16 +171,18 @@ export function segment(page: ParsedPage, isJump: (href: string) => boolean): Se
   function visit(element: Element, inherited: number, inWhole: boolean): void {
     const kind = KINDS.get(element.name) ?? 0;
     let style = inherited | (kind & STYLES);
-    if (kind & LINK) {
-      const { href } = element.attributes;
-      if (href === undefined) style = inherited;
-      else if (isJump(href)) {
-        style |= JUMP;
-        if (element.parent?.name === 'sup')
-          segmentation.references.push({ label: href.slice(href.indexOf('#')), block: blocks.length });
-      }
+    const href = kind & LINK ? element.attributes.href : undefined;
+    if (href === undefined) style &= inherited | ~LINK;
+    else if (isJump(href)) {
+      style |= JUMP;
+      if (element.parent?.name === 'sup')
+        segmentation.references.push({ label: href.slice(href.indexOf('#')), block: blocks.length });
     }
-    const pressable = !(kind & BOX) && isButton(element);
+    const pressable =
+      element.name === 'button' ||
+      href === '#' ||
+      href?.startsWith('javascript:') ||
+      (!(kind & BOX) && buttons.has(element));
     if (pressable) style |= CONTROL;
     if (kind & FIELD) fields++;
     if (kind & (LINK | CONTROL) || pressable) actions++;
@@ -256,13 +195,13 @@ export function segment(page: ParsedPage, isJump: (href: string) => boolean): Se
       open?.nodes.push(element);
       // Old pages part their paragraphs with two line breaks.
       if (++breaks === 2) closeBlock();
-    } else if (kind & BOX || holdsBox(element)) visitBox(element, style, (kind & WHOLE) > 0 || isWhole(element));
+    } else if (kind & BOX || holdsBox(element)) visitBox(element, style, isWhole(element));
     else visitChildren(element, style, false);
     if (!open) return;
     if (pressable) open.buttons++;
     if (kind & LINK) {
       open.links++;
-      open.href ??= element.attributes.href;
+      open.href ??= href;
     }
   }
 
@@ -289,10 +228,7 @@ export function segment(page: ParsedPage, isJump: (href: string) => boolean): Se
       segmentation.wordless.length = firstWordless;
       joinMenu(element, start);
     } else if (orphans.length > firstOrphan + 1) {
-      const children = orphans.splice(firstOrphan);
-      const parent: Region = { elements: [], start, end: blocks.length, children, parent: undefined, index: 0 };
-      for (const child of children) child.parent = parent;
-      orphans.push(parent);
+      orphans.push(new Region(start, blocks.length, orphans.splice(firstOrphan)));
     }
     const region = orphans[firstOrphan] as Region;
     region.elements.push(element);
@@ -306,16 +242,3 @@ export function segment(page: ParsedPage, isJump: (href: string) => boolean): Se
   }
   return segmentation;
 }
-
-function spacedText(node: Node): string {
-  if (node.type === 'text') return node.value;
-  return node.children.map(spacedText).join('') + (node.name === 'br' || BLOCKS.has(node.name) ? ' ' : '');
-}
-
-/** A block's text on one line. */
-export const textOfBlock = ({ nodes }: Block): string =>
-  nodes
-    .map(spacedText)
-    .join('')
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .trim();

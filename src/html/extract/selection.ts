@@ -1,7 +1,8 @@
 // Turns scores into whole structures, since a reader misses a heading or a list item far more than a word count does.
 import { type Range, Totals } from '../totals.js';
+import { maskOf } from '../vocabulary.js';
+import type { Block, Region } from './blocks.js';
 import type { PageFacts } from './page-facts.js';
-import type { Block } from './segment.js';
 
 /** Which blocks stay, so far. */
 export interface Selection {
@@ -24,40 +25,48 @@ export interface Rule {
   find(page: PageFacts, selection: Selection): Range[];
 }
 
-export const blockAt = (index: number): Range => ({ start: index, end: index + 1 });
-
-/** The blocks that pass a test, each as a range. */
-export function blocksWhere(blocks: readonly Block[], passes: (block: Block, index: number) => unknown): Range[] {
-  const found: Range[] = [];
-  for (let i = 0; i < blocks.length; i++) if (passes(blocks[i] as Block, i)) found.push(blockAt(i));
-  return found;
+/** The regions of the blocks that pass a test. */
+export function blocksWhere(blocks: readonly Block[], passes: (block: Block, index: number) => unknown): Region[] {
+  return blocks.filter(passes).map(({ region }) => region);
 }
 
-const THRESHOLD_ROUNDS = 5;
-/** F1 hardly changes with a threshold this much lower, and fewer pages lose much. */
-const CAUTION = 0.9;
+export const blockAt = (index: number): Range => ({ start: index, end: index + 1 });
+
+const THRESHOLD_ROUNDS = 4;
+/** The threshold is scaled by what a mistake costs: least in a story's surroundings, most in the list that a page is for. */
+const BARS = { story: 1, other: 0.85, list: 0.65, chrome: 1.2 };
+const CHROME = maskOf('navigation', 'trail', 'footer', 'share', 'signup', 'advert');
+const SHORTEST_STORY = 100;
 
 /** A block improves the expected F1 if its score is above half of that F1, so doubtful pages keep more. */
 function findThreshold({ blocks }: PageFacts, scores: Float32Array, content: Totals): number {
   let threshold = 0;
   for (let round = 0; round < THRESHOLD_ROUNDS; round++) {
     let [hits, size] = [0, 0];
-    blocks.forEach(({ counts }, i) => {
-      if ((scores[i] as number) < threshold) return;
-      hits += counts.words * (scores[i] as number);
-      size += counts.words;
-    });
-    threshold = (CAUTION * hits) / (size + content.all);
+    for (let i = 0; i < blocks.length; i++) {
+      const words = (scores[i] as number) < threshold ? 0 : (blocks[i] as Block).words;
+      hits += words * (scores[i] as number);
+      size += words;
+    }
+    threshold = hits / (size + content.all);
   }
   return threshold;
 }
 
+function barOf({ isDated, longestText, longestList }: PageFacts, { list, localHints }: Region): number {
+  if (localHints & CHROME) return BARS.chrome;
+  if (isDated && longestText >= SHORTEST_STORY) return BARS.story;
+  return list && list.words >= Math.max(longestList / 2, longestText) ? BARS.list : BARS.other;
+}
+
 export function select(page: PageFacts, scores: Float32Array, rules: readonly Rule[]): Selection {
   const { blocks } = page;
-  const content = new Totals(blocks, ({ counts }, i) => counts.words * (scores[i] as number));
+  const content = new Totals(blocks, ({ words }, i) => words * (scores[i] as number));
   const threshold = findThreshold(page, scores, content);
-  const keep = new Uint8Array(scores.length).map((_, i) => ((scores[i] as number) >= threshold ? 1 : 0));
-  const countKept = () => new Totals(blocks, ({ counts }, i) => (keep[i] ? counts.words : 0));
+  const keep = new Uint8Array(blocks.length);
+  for (const { region } of blocks)
+    if ((scores[region.start] as number) >= threshold * barOf(page, region)) keep[region.start] = 1;
+  const countKept = () => new Totals(blocks, ({ words }, i) => (keep[i] ? words : 0));
   const overruledBy = new Array<Rule | undefined>(blocks.length).fill(undefined);
   const selection = { scores, content, keep, kept: countKept(), overruledBy };
   for (const rule of rules) {

@@ -1,36 +1,31 @@
-import { maskOf } from '../vocabulary.js';
-import { isProse, type PageFacts } from './page-facts.js';
+import type { PageFacts } from './page-facts.js';
 import type { Selection } from './selection.js';
 
 /** A block that scores less is not in doubt. */
 const LEAST_DOUBT = 0.03;
 /** Low scores understate what is lost, so a score counts raised to this power. */
 const SCORE_POWER = 0.75;
-/** The expected loss, as a share of the expected content that was kept. Set on held-out pages. */
-const MOST_EXPECTED_LOSS = 0.12;
+/** The expected loss, as a share of the words kept, each counted by its score squared. Set on held-out pages. */
+const MOST_EXPECTED_LOSS = 0.15;
 const FEWEST_DOUBTFUL_WORDS = 20;
 /** Running text is missed whatever its scores, if there are so many words of it and so many for each word kept. */
 const [FEWEST_PROSE_WORDS, MOST_PROSE] = [150, 3];
 
 const round = (count: number) => Number(count.toPrecision(2));
 
-/** Labelled pages want far less of these than their scores suggest. */
-const CHROME = maskOf('navigation', 'trail', 'footer');
-
 /** Says so when the text that was left out may well have been wanted. */
-export function warningsFor(page: PageFacts, { scores, keep }: Selection): string[] {
-  const { blocks, originals, localHints } = page;
-  const keptTexts = new Set(originals.filter((_, i) => keep[i]));
+export function warningsFor({ blocks }: PageFacts, { scores, keep }: Selection): string[] {
+  const keptTexts = new Set(blocks.map(({ original }, i) => (keep[i] ? original : -1)));
   let [kept, content, doubtful, prose, expectedLoss] = [0, 0, 0, 0, 0];
   blocks.forEach((block, i) => {
-    const { words } = block.counts;
+    const { words } = block;
     const score = scores[i] as number;
     if (keep[i]) {
       kept += words;
-      content += words * score;
-    } else if (originals[i] === i && !keptTexts.has(i)) {
-      if (isProse(block)) prose += words;
-      if (score < LEAST_DOUBT || (localHints[block.region.index] as number) & CHROME) return;
+      content += words * score * score;
+    } else if (block.original === i && !keptTexts.has(i)) {
+      if (block.isProse) prose += words;
+      if (score < LEAST_DOUBT) return;
       doubtful += words;
       expectedLoss += words * score ** SCORE_POWER;
     }

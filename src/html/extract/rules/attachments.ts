@@ -4,8 +4,8 @@ import { classMatches, find, findOutermost } from '../../../tree/search.js';
 import { rowsOf } from '../../../tree/tables.js';
 import type { Range } from '../../totals.js';
 import { maskOf } from '../../vocabulary.js';
+import type { Block, Region } from '../blocks.js';
 import type { PageFacts } from '../page-facts.js';
-import { type Block, type Region, textOfBlock } from '../segment.js';
 import { blockAt, type Rule, type Selection } from '../selection.js';
 
 /** Whatever lies in one of these belongs to it, and not to the text around it. */
@@ -27,24 +27,23 @@ const isQuotedPost = (element: Element) =>
     find(element, ({ attributes }) => POST_ADDRESS.test(attributes.href ?? ''), 2) !== undefined);
 
 /** The link that took the place of a player. */
-const isPlayer = ({ wrapper, linkWords, counts }: Block) =>
-  linkWords === counts.words && wrapper.name === 'a' && wrapper.notes?.supplied !== undefined;
+const isPlayer = ({ wrapper, linkWords, words }: Block) =>
+  linkWords === words && wrapper.name === 'a' && wrapper.notes?.supplied !== undefined;
 
-function isFigure({ blocks, hints, wordCount, linkCount }: PageFacts, region: Region): boolean {
-  const { start, end, index, elements, children } = region;
+function isFigure({ blocks }: PageFacts, region: Region): boolean {
+  const { start, end, hints, elements, children } = region;
   if (end - start > MOST_FIGURE_BLOCKS) return false;
   if (elements.some(isQuotedPost) || (!children.length && isPlayer(blocks[start] as Block))) return true;
   const isMarked = elements.some(({ notes }) => notes?.widget === 'figure');
-  if (!isMarked && !((hints[index] as number) & CAPTION && (blocks[start]?.images || blocks[end]?.images)))
-    return false;
+  if (!isMarked && !(hints & CAPTION && (blocks[start]?.images || blocks[end]?.images))) return false;
   const parts = blocks.slice(start, end);
   if (parts.some((block) => block.element.name === 'table' || block.element.name === 'pre' || isPlayer(block)))
     return true;
-  const size = wordCount.of(region);
-  if (size > LONGEST_CAPTION || linkCount.of(region) > TEASER_LINKS * size) return false;
+  const size = region.words;
+  if (size > LONGEST_CAPTION || region.linkWords > TEASER_LINKS * size) return false;
   if (parts.some((block) => block.level && block.linkWords)) return false;
   // A player that only a script can fill leaves the title of a clip, and nothing to watch.
-  return ![region, ...children].some((part) => (hints[part.index] as number) & VIDEO);
+  return ![region, ...children].some((part) => part.hints & VIDEO);
 }
 
 /** A table with more words than a calendar may stand anywhere after the headline. */
@@ -56,14 +55,14 @@ const DOWNLOAD = /\.(?:zip|tgz|gz|xz|bz2|zst|7z|jar|whl|deb|rpm|dmg|pkg|msi|exe|
 const SHORTEST_CITATION = 2;
 
 const isLargeTable = (block: Block | undefined): block is Block =>
-  block?.element.name === 'table' && block.counts.words >= CALENDAR.words && block.linkWords < block.counts.words / 4;
+  block?.element.name === 'table' && block.words >= CALENDAR.words && block.linkWords < block.words / 4;
 
 /** Links alone make a menu, unless their columns have names or the next table has the rest of their rows. */
-function isTabular({ counts, linkWords, element }: Block, next: Block | undefined): boolean {
+function isTabular({ words, numbers, linkWords, element }: Block, next: Block | undefined): boolean {
   if (isLargeTable(next) && rowsOf(next.element).length === rowsOf(element).length) return true;
   const headers = findOutermost(element, ({ name }) => name === 'th').length;
-  const isCalendar = headers >= CALENDAR.columns && counts.numbers >= CALENDAR.days && counts.words < CALENDAR.words;
-  return !isCalendar && linkWords < (headers > 1 ? counts.words : counts.words / 4);
+  const isCalendar = headers >= CALENDAR.columns && numbers >= CALENDAR.days && words < CALENDAR.words;
+  return !isCalendar && linkWords < (headers > 1 ? words : words / 4);
 }
 
 const siteOf = (url: URL | null) => url?.hostname.split('.').slice(-2).join('.');
@@ -72,36 +71,36 @@ const SOURCES =
   /^\P{L}*(?:references?|sources?|citations|bibliograph(?:y|ie)|works cited|quellen|literatur|références|referencias|fuentes|источники|参考文献|参考资料)\P{L}*$/iu;
 
 /** Links under a title that all leave the site. Teasers stay within it. */
-function isCitations({ blocks, url, linkCount }: PageFacts, region: Region): boolean {
+function isCitations({ blocks, url }: PageFacts, region: Region): boolean {
   const [title, box] = [blocks[region.start - 1], region.elements.at(-1)];
-  if (!box || !url || linkCount.of(region) < 2 * SHORTEST_CITATION) return false;
+  if (!box || !url || region.linkWords < 2 * SHORTEST_CITATION) return false;
   const isList = title?.level && region.elements.some(({ name }) => name === 'ul' || name === 'ol');
-  if (!isList && !SOURCES.test(textOfBlock(blocks[region.start] as Block))) return false;
+  if (!isList && !SOURCES.test((blocks[region.start] as Block).text)) return false;
   const here = siteOf(URL.parse(url));
   const links = findOutermost(box, ({ name, attributes }) => name === 'a' && attributes.href !== undefined);
   return (
     links.length > 1 &&
-    linkCount.of(region) >= SHORTEST_CITATION * links.length &&
+    region.linkWords >= SHORTEST_CITATION * links.length &&
     links.every(({ attributes }) => (siteOf(URL.parse(attributes.href as string)) || here) !== here)
   );
 }
 
 /** A table, code, a file to download, a callout, a list of terms or of sources. */
 function isData(page: PageFacts, region: Region): boolean {
-  const { blocks, wordCount, linkCount } = page;
+  const { blocks } = page;
   const { start, end, elements, children } = region;
   const block = blocks[start] as Block;
   if (!children.length) {
     if (block.element.name === 'table') return isTabular(block, blocks[end]);
     if (block.element.name === 'pre' || DOWNLOAD.test(block.href ?? '')) return true;
     // A lone address is the page's own, set out for copying.
-    if (block.codeWords === block.counts.words && !block.links) return !/^https?:\S*$/.test(textOfBlock(block));
+    if (block.codeWords === block.words && !block.links) return !/^https?:\S*$/.test(block.text);
   }
   const isUnit = elements.some(
     ({ name, notes }) =>
       notes?.widget === 'admonition' || end - start >= (FEWEST_BLOCKS[name] ?? Number.POSITIVE_INFINITY),
   );
-  return isUnit ? linkCount.of(region) < wordCount.of(region) / 4 : isCitations(page, region);
+  return isUnit ? region.linkWords < region.words / 4 : isCitations(page, region);
 }
 
 /** So many blocks after the text may hold a note on it. */
@@ -113,11 +112,8 @@ const CORRECTION =
 function isCorrection({ blocks }: PageFacts, { start, children, elements }: Region): boolean {
   if (elements.some((element) => classMatches(element, /correction|erratum/i))) return true;
   const [block, label] = [blocks[start] as Block, blocks[start - 1]];
-  if (children.length || block.counts.words < SHORTEST_CORRECTION || block.linkWords > block.counts.words / 2)
-    return false;
-  return (
-    CORRECTION.test(textOfBlock(block)) || (label?.counts.words === 1 && CORRECTION.test(`${textOfBlock(label)}::`))
-  );
+  if (children.length || block.words < SHORTEST_CORRECTION || block.linkWords > block.words / 2) return false;
+  return CORRECTION.test(block.text) || (label?.words === 1 && CORRECTION.test(`${label.text}::`));
 }
 
 /** The footnotes that kept text refers to, wherever they stand. */
@@ -130,10 +126,10 @@ function findFootnotes({ regions, references }: PageFacts, { keep }: Selection):
   return cited.size > 0 ? regions.filter(isCited) : [];
 }
 
-const isButtonOrMenu = ({ controlWords, counts, entries }: Block) => controlWords === counts.words || entries > 1;
+const isButtonOrMenu = ({ controlWords, words, entries }: Block) => controlWords === words || entries > 1;
 
 function findAttachments(page: PageFacts, selection: Selection): Range[] {
-  const { blocks, regions, hints, wordCount, headline } = page;
+  const { blocks, regions, headline } = page;
   const { keep, kept } = selection;
   const found: Range[] = findFootnotes(page, selection);
   let settled = headline < 0 ? keep.indexOf(1) : Math.min(headline, keep.indexOf(1));
@@ -142,24 +138,24 @@ function findAttachments(page: PageFacts, selection: Selection): Range[] {
   let box = regions[0] as Region;
   const boxHints = new Int32Array(regions.length);
   for (const region of regions) {
-    const { start, end, index, parent } = region;
-    if (!parent || kept.of(region) === wordCount.of(region)) continue;
+    const { start, end, index, hints, parent } = region;
+    if (!parent || kept.of(region) === region.words) continue;
     if (kept.of(parent)) box = region;
-    const around = kept.of(region) ? 0 : (hints[index] as number) | (boxHints[parent.index] as number);
+    const around = kept.of(region) ? 0 : hints | (boxHints[parent.index] as number);
     boxHints[index] = around;
     if (start < settled || around & FOREIGN) continue;
     const title = blocks[start - 1];
     const hasTitle =
       title &&
       !title.linkWords &&
-      (title.level || (start === box.start + 1 && title.counts.words <= FRAME_WORDS && !title.controlWords));
+      (title.level || (start === box.start + 1 && title.words <= FRAME_WORDS && !title.controlWords));
     const titled = { start: hasTitle ? start - 1 : start, end };
     const isInText = Math.min(titled.start, box.start) <= textEnd;
     const isBetween = keep[box.start - 1] && keep[box.end];
     const mayBeData =
       (isBetween || !(around & CHROME)) && (isInText || isLargeTable(blocks[start]) || isLargeTable(blocks[end]));
     const mayBeNote = start >= textEnd && start < textEnd + CLOSING_BLOCKS;
-    if (isInText && wordCount.of(box) - wordCount.of(region) <= FRAME_WORDS && isFigure(page, region)) {
+    if (isInText && box.words - region.words <= FRAME_WORDS && isFigure(page, region)) {
       for (let i = start; i < end; i++) if (!isButtonOrMenu(blocks[i] as Block)) found.push(blockAt(i));
       settled = end;
     } else if (!kept.of(region) && ((mayBeData && isData(page, region)) || (mayBeNote && isCorrection(page, region)))) {

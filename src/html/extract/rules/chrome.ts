@@ -1,9 +1,8 @@
 import { FORUM_ADDRESS } from '../../threads/signs.js';
 import { Totals } from '../../totals.js';
 import { maskOf } from '../../vocabulary.js';
-import { PRODUCT_URL } from '../features/page.js';
-import type { PageFacts } from '../page-facts.js';
-import type { Region } from '../segment.js';
+import type { Region } from '../blocks.js';
+import { type PageFacts, PRODUCT_URL } from '../page-facts.js';
 import type { Rule, Selection } from '../selection.js';
 
 /** Less running text than this is a question or a link, and what follows may be what the page is for. */
@@ -12,14 +11,14 @@ const [COMMENTS, NAVIGATION] = [maskOf('comments'), maskOf('navigation')];
 const SURROUNDINGS = maskOf('overlay', 'footer', 'sidebar', 'navigation', 'related', 'signup');
 
 function find(page: PageFacts, { keep, kept }: Selection): Region[] {
-  const { blocks, regions, hints, wordCount, linkCount, proseCount, headline, landmark, url } = page;
+  const { blocks, regions, proseCount, headline, landmark, url } = page;
   const prose = new Totals(blocks, (_, i) => (keep[i] ? proseCount.between(i, i + 1) : 0));
-  const named = (mask: number) => regions.filter((region) => (hints[region.index] as number) & mask && kept.of(region));
+  const named = (mask: number) => regions.filter((region) => region.hints & mask && kept.of(region));
   const hasArticle = landmark !== undefined && proseCount.of(landmark) >= SHORTEST_ARTICLE;
   const hasText = blocks.some(
     ({ element }, i) => i > headline && keep[i] && (prose.between(i, i + 1) || element.name === 'pre'),
   );
-  const isLinks = (region: Region) => hasText && linkCount.of(region) > wordCount.of(region) / 2;
+  const isLinks = (region: Region) => hasText && region.linkWords > region.words / 2;
   const isOutside = (region: Region) =>
     hasArticle
       ? region.start >= landmark.end || region.end <= landmark.start

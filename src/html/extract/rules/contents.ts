@@ -3,8 +3,8 @@ import { find, findOutermost } from '../../../tree/search.js';
 import { type Range, Totals } from '../../totals.js';
 import { maskOf } from '../../vocabulary.js';
 import { decodeFragment } from '../../widgets/elements.js';
+import type { Region } from '../blocks.js';
 import type { PageFacts } from '../page-facts.js';
-import { type Region, textOfBlock } from '../segment.js';
 import { blockAt, type Rule, type Selection } from '../selection.js';
 
 const FEWEST_LINKS = { labelled: 2, unlabelled: 5 };
@@ -20,20 +20,17 @@ const LABEL =
 const isList = ({ name }: Element) => name === 'ul' || name === 'ol' || name === 'dl';
 const isLink = ({ name, attributes }: Element) => name === 'a' && attributes.href !== undefined;
 
-function findContents(
-  { blocks, regions, hints, index, linkCount, wordCount }: PageFacts,
-  { keep, kept }: Selection,
-): Range[] {
+function findContents({ blocks, regions, index }: PageFacts, { keep, kept }: Selection): Range[] {
   const jumps = new Totals(blocks, (block, i) => (keep[i] ? block.jumpWords : 0));
   if (jumps.all === 0) return [];
-  const numbering = new Totals(blocks, ({ counts, jumpWords }) => Math.min(counts.numbers, counts.words - jumpWords));
+  const numbering = new Totals(blocks, ({ words, numbers, jumpWords }) => Math.min(numbers, words - jumpWords));
   const headings = new Totals(blocks, ({ level }, i) => (level && keep[i] ? 1 : 0));
   const anchors = new Set(index.byAttribute('name').map(({ attributes }) => attributes.name));
   const hasTarget = (id: string) => anchors.has(id) || index.byId(id) !== undefined;
   const found: Range[] = [];
   let settled = 0;
   const isJumps = (region: Region) =>
-    jumps.of(region) >= Math.max(1, linkCount.of(region), LINKED_SHARE * (wordCount.of(region) - numbering.of(region)));
+    jumps.of(region) >= Math.max(1, region.linkWords, LINKED_SHARE * (region.words - numbering.of(region)));
   for (const region of regions) {
     const { start, end, elements, parent, children } = region;
     if (start < settled || !isJumps(region)) continue;
@@ -43,10 +40,9 @@ function findContents(
     const links = findOutermost(elements.at(-1) as Element, isLink);
     settled = end;
     const lead = blocks[start - 1];
-    const leadText = lead ? textOfBlock(lead) : '';
+    const leadText = lead ? lead.text : '';
     const hasLabel = LABEL.test(leadText);
-    const isLabelled =
-      hasLabel || [region, parent].some((around) => around && (hints[around.index] as number) & CONTENTS);
+    const isLabelled = hasLabel || [region, parent].some((around) => around && around.hints & CONTENTS);
     const before = headings.between(0, start);
     // A list that a sentence or a heading of its own leads to says something about what it lists.
     const isIntroduced = lead?.level ? before > 1 : /[:：]$/.test(leadText);

@@ -3,8 +3,8 @@ import type { Element } from '../../../tree/nodes.js';
 import { hasClass } from '../../../tree/search.js';
 import { type Range, Totals } from '../../totals.js';
 import { maskOf } from '../../vocabulary.js';
+import type { Block, Region } from '../blocks.js';
 import { isLandmark, type PageFacts } from '../page-facts.js';
-import type { Block, Region } from '../segment.js';
 import { blocksWhere, type Rule, type Selection } from '../selection.js';
 
 const GENERATOR =
@@ -45,42 +45,40 @@ const announcesManual = ({ name, attributes }: Element) =>
     : name === 'meta' && attributes.name?.toLowerCase() === 'generator' && GENERATOR.test(attributes.content ?? '');
 
 /** A stretch of a huge page is too coarse for its score to be trusted, so it goes only if it is a mass of links. */
-const isBulkText = ({ isBulk, linkWords, controlWords, counts }: Block) =>
-  isBulk && linkWords + controlWords < counts.words / 2;
+const isBulkText = ({ isBulk, linkWords, controlWords, words }: Block) =>
+  isBulk && linkWords + controlWords < words / 2;
 
 function isManual(page: PageFacts, { content, keep }: Selection): boolean {
-  const { blocks, regions, hints, index, url } = page;
+  const { blocks, regions, index, url } = page;
   if (ADDRESS.test(url) || index.byTag('meta', 'link').some(announcesManual)) return true;
   if (page.posts) return false;
   // The edges of a huge text are kept as its middle is.
-  const bulk = blocks.reduce((sum, block) => sum + (isBulkText(block) ? block.counts.words : 0), 0);
+  const bulk = blocks.reduce((sum, block) => sum + (isBulkText(block) ? block.words : 0), 0);
   return (
-    bulk > page.wordCount.all / 2 ||
+    bulk > page.body.words / 2 ||
     blocks.some((block, i) => keep[i] && block.element.name === 'pre') ||
-    regions.some(
-      (region) => (hints[region.index] as number) & MANUAL && content.of(region) > MOST_CONTENT * content.all,
-    )
+    regions.some((region) => region.hints & MANUAL && content.of(region) > MOST_CONTENT * content.all)
   );
 }
 
 /** A page with no site around it, such as a specification or an exported report. */
-function isBare({ regions, hints, wordCount, linkCount }: PageFacts): boolean {
-  const chrome = regions.filter(({ index }) => (hints[index] as number) & (INTRUDERS | FURNITURE));
-  const chromeWords = chrome.reduce((sum, region) => sum + wordCount.of(region), 0);
-  return chromeWords < BARE_CHROME * wordCount.all && (chromeWords === 0 || linkCount.all < BARE_LINKS * wordCount.all);
+function isBare({ regions, body }: PageFacts): boolean {
+  const chrome = regions.filter(({ hints }) => hints & (INTRUDERS | FURNITURE));
+  const chromeWords = chrome.reduce((sum, region) => sum + region.words, 0);
+  return chromeWords < BARE_CHROME * body.words && (chromeWords === 0 || body.linkWords < BARE_LINKS * body.words);
 }
 
 export const isDocument = (page: PageFacts, selection: Selection): boolean => isManual(page, selection) || isBare(page);
 
 /** A part's title page leads to its chapters, and the list of them is then all that the page is for. */
-function findChapters({ regions, hints, blocks, wordCount, landmark }: PageFacts, { keep, kept }: Selection): Region[] {
+function findChapters({ regions, blocks, landmark }: PageFacts, { keep, kept }: Selection): Region[] {
   const last = keep.lastIndexOf(1);
   const isChapterList = (region: Region) =>
-    ((hints[region.index] as number) & (CONTENTS | FURNITURE)) === CONTENTS &&
+    (region.hints & (CONTENTS | FURNITURE)) === CONTENTS &&
     region.start > last &&
     region.start <= last + CHAPTERS_GAP &&
-    wordCount.of(region) > kept.all / 2 &&
-    blocks.slice(region.start, region.end).every(({ jumpWords, counts }) => jumpWords < counts.words / 2);
+    region.words > kept.all / 2 &&
+    blocks.slice(region.start, region.end).every(({ jumpWords, words }) => jumpWords < words / 2);
   return landmark ? [] : regions.filter(isChapterList);
 }
 
@@ -89,13 +87,13 @@ function findPlainTitle({ blocks, headline }: PageFacts, firstKept: number): Ran
   if (headline >= 0 && headline <= firstKept) return [];
   return blocksWhere(
     blocks,
-    ({ element, linkWords, counts }, i) =>
-      Math.abs(i - firstKept) <= TITLE_GAP && linkWords < counts.words && hasClass(element, 'title'),
+    ({ element, linkWords, words }, i) =>
+      Math.abs(i - firstKept) <= TITLE_GAP && linkWords < words && hasClass(element, 'title'),
   ).slice(0, 1);
 }
 
 function find(page: PageFacts, selection: Selection): Range[] {
-  const { blocks, regions, wordCount, linkCount, proseCount, hints, headline } = page;
+  const { blocks, regions, proseCount, headline } = page;
   const { content, keep } = selection;
   const found = [...blocksWhere(blocks, isBulkText), ...findChapters(page, selection)];
   const bare = isBare(page);
@@ -105,23 +103,22 @@ function find(page: PageFacts, selection: Selection): Range[] {
   const firstKept = keep.indexOf(1);
   const [first, last] = [headline < 0 ? firstKept : Math.min(headline, firstKept), keep.lastIndexOf(1)];
   const core = regions.findLast(({ start, end, children }) => !bare && children.length && start <= first && last < end);
-  const container = landmark ?? core ?? (regions[0] as Region);
+  const container = landmark ?? core ?? page.body;
   const jumps = new Totals(blocks, (block) => block.jumpWords);
   const tablesAndCode = new Totals(blocks, ({ element }) =>
     element.name === 'pre' || element.name === 'table' ? 1 : 0,
   );
 
   const isChrome = (region: Region): boolean => {
-    const size = wordCount.of(region);
-    if (content.of(region) > HIGHEST_CHROME_SCORE * size || size > LARGEST_CHROME * wordCount.of(container))
-      return false;
+    const size = region.words;
+    if (content.of(region) > HIGHEST_CHROME_SCORE * size || size > LARGEST_CHROME * container.words) return false;
     if (isNote(region) || (region.children.length > 0 && region.children.every(isNote))) return false;
-    const named = hints[region.index] as number;
+    const named = region.hints;
     if (region.end > first && region.start <= last) {
       const isContents = region.start > headline && jumps.of(region) > CONTENTS_JUMPS * size;
       if (isContents || tablesAndCode.of(region)) return false;
       // The title of an aside that stays is named after it.
-      const inherited = region.children.length || !region.parent ? 0 : (hints[region.parent.index] as number);
+      const inherited = region.children.length || !region.parent ? 0 : region.parent.hints;
       return (named & (proseCount.of(region) ? INTRUDERS : INTRUDERS | (FURNITURE & ~inherited))) !== 0;
     }
     if (named & (INTRUDERS | FURNITURE)) return true;
@@ -129,14 +126,14 @@ function find(page: PageFacts, selection: Selection): Range[] {
     if (isIndex) return false;
     return (
       !landmark &&
-      ((named & HEADER) !== 0 || (content.of(region) < HOPELESS_SCORE * size && linkCount.of(region) > size / 2))
+      ((named & HEADER) !== 0 || (content.of(region) < HOPELESS_SCORE * size && region.linkWords > size / 2))
     );
   };
   const visit = (region: Region): void => {
     if (isChrome(region)) return;
     const block = blocks[region.start] as Block;
     if (region.children.length) region.children.forEach(visit);
-    else if (block.level || block.controlWords < block.counts.words) found.push(region);
+    else if (block.level || block.controlWords < block.words) found.push(region);
   };
   visit(container);
   return [...found, ...findPlainTitle(page, firstKept)];

@@ -3,9 +3,9 @@ import type { Element } from '../../../tree/nodes.js';
 import { classMatches, findAncestor } from '../../../tree/search.js';
 import type { Range } from '../../totals.js';
 import { maskOf } from '../../vocabulary.js';
-import { ARTICLE_URL } from '../features/page.js';
+import { wordsOf } from '../../words.js';
+import type { Block, Region } from '../blocks.js';
 import type { PageFacts } from '../page-facts.js';
-import { type Block, type Region, textOfBlock } from '../segment.js';
 import { blockAt, type Rule, type Selection } from '../selection.js';
 
 /** Gives the interruption that starts at a block, if there is one of its kind. */
@@ -17,17 +17,16 @@ const [LONGEST_POINTER, LONGEST_TEASERS] = [35, 90];
 const POINTER =
   /^[\s\p{S}[(【]*(?:(?:also |must[ -])?read(?: (?:more|also|next|this))?|related(?: \w+)?|more(?: \w+)?|recommended(?: \w+)?|watch(?: \w+)?|don['’]t miss|you (?:may|might) (?:also )?(?:like|enjoy|be interested(?: in)?)|up next|trending|see (?:also|more)|popular|most read|top stories|lesen sie (?:auch|hier|mehr|dazu)|(?:auch|mehr) (?:interessant|lesen|zum thema|dazu)|lesetipp|(?:à|a) (?:lire|voir) (?:aussi|également)|lire (?:aussi|également)|(?:lee|lea|leia|ver|veja) (?:también|também|más|mais)|(?:te|le) puede interesar|leggi anche|lees ook|l[eä]s (?:også|också|mer)|czytaj (?:też|także)|читайте также|相关阅读|延伸阅读|推荐阅读|関連記事)\s*(?:[:：|»>–—】]|-\s|$)/iu;
 
-const isLink = (block: Block | undefined) => block !== undefined && block.linkWords > block.counts.words / 2;
+const isLink = (block: Block | undefined) => block !== undefined && block.linkWords > block.words / 2;
 
 /** A "Read more: …" link, or a box so titled, between a story's paragraphs. */
-const findPointer: Finder = ({ blocks, metadata, url, wordCount, headline }, block, start) => {
+const findPointer: Finder = ({ blocks, isDated, wordCount, headline }, block, start) => {
   const longest = isLink(block) ? LONGEST_POINTER : isLink(blocks[start + 1]) ? LONGEST_TITLE : 0;
-  if (block.counts.words > longest || start <= headline || !(metadata.publishedAt || ARTICLE_URL.test(url)))
-    return false;
-  if (!POINTER.test(textOfBlock(block))) return false;
+  if (block.words > longest || start <= headline || !isDated) return false;
+  if (!POINTER.test(block.text)) return false;
   if (isLink(block)) return blockAt(start);
   const box = block.region.parent;
-  if (box?.start === start && wordCount.of(box) <= LONGEST_TEASERS) return box;
+  if (box?.start === start && box.words <= LONGEST_TEASERS) return box;
   let end = start + 1;
   while (end <= start + LONGEST_TEASERS && isLink(blocks[end])) end++;
   return wordCount.between(start, end) <= LONGEST_TEASERS && { start, end };
@@ -41,12 +40,12 @@ const FEEDBACK =
 
 /** A row of buttons, the label of an advertising slot, or "Was this helpful?". In a list or a heading, those may be the subject. */
 const findPrompt: Finder = ({ blocks }, block, index) => {
-  const { counts, level, element, codeWords } = block;
-  if (counts.words > LONGEST_PROMPT || codeWords || /^(?:li|d[td]|table|blockquote)$/.test(element.name)) return false;
-  const areButtons = block.controlWords === counts.words && counts.words <= LONGEST_BUTTON * block.buttons && !level;
+  const { words, level, element, codeWords } = block;
+  if (words > LONGEST_PROMPT || codeWords || /^(?:li|d[td]|table|blockquote)$/.test(element.name)) return false;
+  const areButtons = block.controlWords === words && words <= LONGEST_BUTTON * block.buttons && !level;
   // Outside a paragraph, a lone button may be the title of a folded section.
   if (areButtons && (block.buttons > 1 || element.name === 'p')) return blockAt(index);
-  const text = textOfBlock(block);
+  const { text } = block;
   const isAnswered = block.controlWords + block.links + (blocks[index + 1]?.controlWords ?? 0) > 0;
   return ((!level && AD_LABEL.test(text)) || ((isAnswered || !level) && FEEDBACK.test(text))) && blockAt(index);
 };
@@ -59,18 +58,24 @@ const CONSENT =
 /** Words that need no class name to bear them out. */
 const PLAIN_REQUEST =
   /\bto (?:watch|view|see|show|display|play|load) (?:this|the) (?:\w+ )?(?:content|video|embed|map|post)\b/i;
+const CONSENT_WORDS = wordsOf('cookie cookies consent data');
 const INVITATION = /newsletter|subscri|sign[ -]?up|inbox|abonn|suscr/i;
 
 /** A box that asks for consent where an embed would be, or for the reader's address, unless the page is about that. */
-const findRequest: Finder = ({ blocks, hints, wordCount, metadata }, block, start) => {
+const findRequest: Finder = ({ blocks, words, metadata }, block, start) => {
   let box: Region | undefined = block.region;
-  for (; box?.start === start && wordCount.of(box) <= LONGEST_NOTICE; box = box.parent) {
-    const { elements, index, end } = box;
+  for (; box?.start === start && box.words <= LONGEST_NOTICE; box = box.parent) {
+    const { elements, hints, end } = box;
     if (elements.some(({ name }) => name === 'blockquote' || name === 'pre' || name === 'section')) break;
-    const isSignup = ((hints[index] as number) & SIGNUP) !== 0;
+    const isSignup = (hints & SIGNUP) !== 0;
     const isNamed = elements.some((element) => classMatches(element, CONSENT_NAME));
-    if (!isSignup && !isNamed && (end - start > 2 || elements.at(-1)?.name !== 'div')) continue;
-    const text = blocks.slice(start, end).map(textOfBlock).join(' ');
+    const mayAsk = () =>
+      words.slice(block.firstWord, blocks[end]?.firstWord).some((word) => CONSENT_WORDS.includes(word));
+    if (!isSignup && !isNamed && (end - start > 2 || elements.at(-1)?.name !== 'div' || !mayAsk())) continue;
+    const text = blocks
+      .slice(start, end)
+      .map(({ text }) => text)
+      .join(' ');
     const asks = (words: RegExp) => words.test(text) && !words.test(metadata.title ?? '');
     if (isSignup ? asks(INVITATION) : (isNamed || PLAIN_REQUEST.test(text)) && asks(CONSENT)) return box;
   }
@@ -84,9 +89,9 @@ const isStep = ({ name, attributes }: Element) =>
   name === 'a' && /^(?:next|prev(?:ious)?|up|contents|index)$/.test(attributes.rel ?? '');
 
 /** The "Next, Previous, Up" that a manual on one page has before each section. */
-const findStepBar: Finder = ({ hints, copies }, { links, linkWords, counts, level, nodes, region }, index) => {
-  if (links < 2 || level || counts.words > LONGEST_BAR || counts.words - linkWords > links) return false;
-  const isRepeated = (copies[index] as number) > 2 && ((hints[region.index] as number) & NAVIGATION) !== 0;
+const findStepBar: Finder = (_, { copies, links, linkWords, words, level, nodes, region }, index) => {
+  if (links < 2 || level || words > LONGEST_BAR || words - linkWords > links) return false;
+  const isRepeated = copies > 2 && (region.hints & NAVIGATION) !== 0;
   const steps = new Set(nodes.flatMap((node) => findAncestor(node, isStep, LINK_LEVELS) ?? []));
   return (isRepeated || steps.size === links) && blockAt(index);
 };

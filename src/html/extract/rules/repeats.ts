@@ -1,6 +1,6 @@
 import { type Range, Totals } from '../../totals.js';
+import type { Block, Region } from '../blocks.js';
 import type { PageFacts } from '../page-facts.js';
-import { type Block, type Region, textOfBlock } from '../segment.js';
 import { blockAt, type Rule, type Selection } from '../selection.js';
 import { isDocument } from './documents.js';
 
@@ -16,22 +16,21 @@ const mayRepeat = ({ elements }: Region) =>
 /** Of a title that is given twice, once for each size of screen or once over its picture, the copy that says less. */
 function findEcho(blocks: readonly Block[], first: number, second: number): number | undefined {
   const [earlier, later] = [blocks[first] as Block, blocks[second] as Block];
-  const isTitle = later.counts.words - later.counts.numbers >= SHORTEST_ECHO && (later.level || later.linkWords);
+  const isTitle = later.words - later.numbers >= SHORTEST_ECHO && (later.level || later.linkWords);
   if (second - first > ECHO_BLOCKS || !isTitle || later.codeWords) return undefined;
   if (earlier.href !== undefined && later.href !== undefined && earlier.href !== later.href) return undefined;
   return !earlier.level && (later.level > 0 || earlier.href === undefined) ? first : second;
 }
 
 function find(page: PageFacts, selection: Selection): Range[] {
-  const { blocks, regions, copies, wordCount } = page;
+  const { blocks, body } = page;
   const { keep, kept } = selection;
-  if (isDocument(page, selection)) return [];
   const found: Range[] = [];
   // The hashes ignore case and punctuation, so only the text itself can tell a copy.
   const lastSeen = new Map<string, number>();
   const fresh = new Totals(blocks, (block, i) => {
-    if (!keep[i] || copies[i] === 1) return keep[i] as number;
-    const text = textOfBlock(block);
+    if (!keep[i] || block.copies === 1) return keep[i] as number;
+    const text = block.text;
     const earlier = lastSeen.get(text);
     lastSeen.set(text, i);
     const echo = earlier === undefined ? undefined : findEcho(blocks, earlier, i);
@@ -39,12 +38,12 @@ function find(page: PageFacts, selection: Selection): Range[] {
     return earlier === undefined ? 1 : 0;
   });
   const visit = (region: Region): void => {
-    if (wordCount.of(region) < SHORTEST_COPY || !kept.of(region) || mayRepeat(region)) return;
+    if (region.words < SHORTEST_COPY || !kept.of(region) || mayRepeat(region)) return;
     if (fresh.of(region)) region.children.forEach(visit);
     else found.push(region);
   };
-  visit(regions[0] as Region);
-  return found;
+  visit(body);
+  return found.length > 0 && isDocument(page, selection) ? [] : found;
 }
 
 /** Gains held-out F1: responsive pages and carousels hold the same passage several times. */

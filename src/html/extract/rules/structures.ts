@@ -1,8 +1,7 @@
 import type { Range, Totals } from '../../totals.js';
 import { maskOf } from '../../vocabulary.js';
-import { LIST_URL, PRODUCT_URL } from '../features/page.js';
-import type { List, PageFacts } from '../page-facts.js';
-import type { Block, Region } from '../segment.js';
+import type { Block, List, Region } from '../blocks.js';
+import { LIST_URL, type PageFacts, PRODUCT_URL } from '../page-facts.js';
 import { blockAt, type Rule, type Selection } from '../selection.js';
 
 const WHOLE_ELEMENTS = new Set(['ul', 'ol', 'dl', 'table', 'blockquote', 'details']);
@@ -15,15 +14,16 @@ const WHOLE_KEPT = 0.5;
 const sumOf = (regions: readonly Region[], totals: Totals) => regions.reduce((sum, part) => sum + totals.of(part), 0);
 
 /** Plain paragraphs, lists and headings among siblings that are nearly all kept. */
-function findHoles({ wordCount, linkCount, hints }: PageFacts, kept: Totals, { children }: Region): Region[] {
+function findHoles(kept: Totals, { children }: Region): Region[] {
   const flow = children.filter(
-    ({ elements, index }) => FLOW.has(elements.at(-1)?.name ?? 'p') && !((hints[index] as number) & ~FLOW_HINTS),
+    ({ elements, hints }) => FLOW.has(elements.at(-1)?.name ?? 'p') && !(hints & ~FLOW_HINTS),
   );
-  if (flow.length < SHORTEST_FLOW || sumOf(flow, kept) < FLOW_KEPT * sumOf(flow, wordCount)) return [];
+  if (flow.length < SHORTEST_FLOW || sumOf(flow, kept) < FLOW_KEPT * flow.reduce((sum, { words }) => sum + words, 0))
+    return [];
   const isKept = (child: Region) => kept.of(child) > 0;
   return flow
     .slice(flow.findIndex(isKept), flow.findLastIndex(isKept))
-    .filter((child) => linkCount.of(child) < FLOW_LINKS * wordCount.of(child));
+    .filter((child) => child.linkWords < FLOW_LINKS * child.words);
 }
 
 /** A widget, or a list of text. In a list of cards or posts, each item may still lose its buttons. */
@@ -34,12 +34,12 @@ const isWhole = ({ elements, start, end, children }: Region) =>
 export const wholes: Rule = {
   name: 'part of a kept text, list or widget',
   keeps: true,
-  find: (page, { kept }) =>
-    page.regions.flatMap((region) => {
-      const share = kept.of(region) / page.wordCount.of(region);
-      if (share === 0 || share === 1) return [];
-      return share > WHOLE_KEPT && isWhole(region) ? region : findHoles(page, kept, region);
-    }),
+  find: ({ regions }, { kept }) =>
+    regions
+      .filter((region) => kept.of(region) > 0 && kept.of(region) < region.words)
+      .flatMap((region) =>
+        kept.of(region) > WHOLE_KEPT * region.words && isWhole(region) ? region : findHoles(kept, region),
+      ),
 };
 
 /** Anything larger on average is a section of the page. */
@@ -52,27 +52,23 @@ const [FEWEST_PRODUCTS, MANY_PRODUCTS] = [6, 16];
 const ASIDE = maskOf('navigation', 'related', 'advert', 'overlay', 'footer', 'carousel');
 const SHORTEST_NAME = 3;
 
-const isName = ({ counts, level, linkWords, controlWords }: Block) =>
-  !controlWords && (level > 0 || linkWords - counts.numbers >= SHORTEST_NAME);
-const isPrice = ({ counts, controlWords }: Block) =>
-  counts.currencies > 0 && counts.words <= Math.min(LONGEST_PRICE, 2 * counts.numbers) && !controlWords;
+const isName = ({ numbers, level, linkWords, controlWords }: Block) =>
+  !controlWords && (level > 0 || linkWords - numbers >= SHORTEST_NAME);
+const isPrice = ({ words, numbers, currencies, controlWords }: Block) =>
+  currencies > 0 && words <= Math.min(LONGEST_PRICE, 2 * numbers) && !controlWords;
 
 /** A shop's list is what its page is for, however much is written around it. */
-function isCatalogue(
-  { url, metadata, localHints, priceCount, longestList }: PageFacts,
-  { items, words }: List,
-): boolean {
+function isCatalogue({ url, metadata, priceCount, longestList }: PageFacts, { items, words }: List): boolean {
   const fewest = LIST_URL.test(url) ? FEWEST_PRODUCTS : metadata.publishedAt ? Number.POSITIVE_INFINITY : MANY_PRODUCTS;
-  if (words < longestList || PRODUCT_URL.test(url) || (localHints[(items[0] as Region).index] as number) & ASIDE)
-    return false;
+  if (words < longestList || PRODUCT_URL.test(url) || (items[0] as Region).localHints & ASIDE) return false;
   return items.filter((item) => priceCount.of(item)).length >= fewest;
 }
 
 function findCardParts(page: PageFacts, { keep, kept }: Selection): Range[] {
-  const { blocks, lists, paths, posts } = page;
+  const { blocks, regions, posts } = page;
   const found: Range[] = [];
-  const partOf = (i: number) => paths[(blocks[i] as Block).region.index] as number;
-  for (const list of posts ? [] : new Set(lists)) {
+  const partOf = (i: number) => (blocks[i] as Block).region.template;
+  for (const list of posts ? [] : new Set(regions.map(({ list }) => list))) {
     if (!list || list.words > LONGEST_CARD * list.items.length) continue;
     const keepsNames = isCatalogue(page, list);
     if (!keepsNames && sumOf(list.items, kept) === 0) continue;
@@ -94,15 +90,19 @@ function findCardParts(page: PageFacts, { keep, kept }: Selection): Range[] {
 export const cards: Rule = { name: 'set like the kept cards', keeps: true, find: findCardParts };
 
 const LOWEST_HEADING_SCORE = 0.05;
+const LONGEST_TABLE_TITLE = 12;
 
 function findHeadings({ blocks, headline }: PageFacts, { keep, scores }: Selection): Range[] {
   const found = headline < 0 ? [] : [blockAt(headline)];
   for (let i = blocks.length - 2, nextStays = keep[i + 1] === 1; i >= 0; i--) {
-    const { level, region } = blocks[i] as Block;
+    const { level, region, words, linkWords } = blocks[i] as Block;
     const next = blocks[i + 1] as Block;
+    const opensBox = region.parent?.start === i;
     // The heading that opens an entry may be lower than those inside it.
-    const isOverNext = !next.level || next.level > level || region.parent?.start === i;
-    const leadsIn: boolean = nextStays && level > 0 && isOverNext && (scores[i] as number) > LOWEST_HEADING_SCORE;
+    const isTitle = level
+      ? (!next.level || next.level > level || opensBox) && (scores[i] as number) > LOWEST_HEADING_SCORE
+      : opensBox && next.element.name === 'table' && words <= LONGEST_TABLE_TITLE && !linkWords;
+    const leadsIn: boolean = nextStays && isTitle;
     if (leadsIn) found.push(blockAt(i));
     nextStays = leadsIn || keep[i] === 1;
   }
