@@ -1,3 +1,4 @@
+import { maskOf } from '../vocabulary.js';
 import type { PageFacts } from './page-facts.js';
 import type { Selection } from './selection.js';
 
@@ -6,12 +7,15 @@ const LEAST_DOUBT = 0.03;
 /** Low scores understate what is lost, so a score counts raised to this power. */
 const SCORE_POWER = 0.75;
 /** The expected loss, as a share of the words kept, each counted by its score squared. Set on held-out pages. */
-const MOST_EXPECTED_LOSS = 0.15;
+const MOST_EXPECTED_LOSS = 0.13;
 const FEWEST_DOUBTFUL_WORDS = 20;
 /** Running text is missed whatever its scores, if there are so many words of it and so many for each word kept. */
 const [FEWEST_PROSE_WORDS, MOST_PROSE] = [150, 3];
 
 const round = (count: number) => Number(count.toPrecision(2));
+
+/** A menu is not missed, however long it is. */
+const CHROME = maskOf('navigation', 'trail', 'footer');
 
 /** Says so when the text that was left out may well have been wanted. */
 export function warningsFor({ blocks }: PageFacts, { scores, keep }: Selection): string[] {
@@ -25,7 +29,7 @@ export function warningsFor({ blocks }: PageFacts, { scores, keep }: Selection):
       content += words * score * score;
     } else if (block.original === i && !keptTexts.has(i)) {
       if (block.isProse) prose += words;
-      if (score < LEAST_DOUBT) return;
+      if (score < LEAST_DOUBT || block.region.localHints & CHROME) return;
       doubtful += words;
       expectedLoss += words * score ** SCORE_POWER;
     }
