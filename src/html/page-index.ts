@@ -99,8 +99,10 @@ export class PageIndex {
     return inPageOrder(names.map((name) => this.attributes.get(name) ?? NONE));
   }
 
-  get attributeNames(): Iterable<string> {
-    return this.attributes.keys();
+  /** The elements with an attribute whose name matches. */
+  byKey(pattern: RegExp): readonly Element[] {
+    const names = [...this.attributes.keys()].filter((name) => pattern.test(name));
+    return inPageOrder(names.map((name) => this.byAttribute(name)));
   }
 
   /** The elements whose whole `class` attribute matches. */
@@ -126,16 +128,5 @@ export class PageIndex {
   /** Those of a list that lie inside `ancestor`. */
   inside(ancestor: Element, list: readonly Element[]): Element[] {
     return list.slice(countBefore(list, ancestor.index + 1), countBefore(list, this.endOf(ancestor)));
-  }
-
-  /** Those of a list that lie inside none of `ancestors`. */
-  outside(ancestors: readonly Element[], list: readonly Element[]): Element[] {
-    let [next, coveredUntil] = [0, 0];
-    return list.filter(({ index }) => {
-      for (; next < ancestors.length && (ancestors[next] as Element).index < index; next++) {
-        coveredUntil = Math.max(coveredUntil, this.endOf(ancestors[next] as Element));
-      }
-      return index >= coveredUntil;
-    });
   }
 }

@@ -34,10 +34,9 @@ test('the index agrees with a walk, however the parser had to repair the markup'
       expect(placesOf(all)).toEqual(all.map((_, n) => n + 1));
       expectSame(index.byTag('p', 'b', 'td'), ({ name }) => /^(?:p|b|td)$/.test(name));
       expectSame(index.byClass(/y/), ({ attributes }) => attributes.class);
-      expectSame(
-        index.outside(index.byTag('nav'), index.byAttribute('id')),
-        (element) => element.attributes.id && !findAncestor(element, ({ name }) => name === 'nav'),
-      );
+      expectSame(index.byKey(/^id$/), ({ attributes }) => attributes.id);
+      for (const nav of index.byTag('nav', 'form', 'b'))
+        expectSame(index.inside(nav, index.elements), (element) => findAncestor(element, (above) => above === nav));
       expect(index.byId('a')).toBe(all.find(({ attributes }) => attributes.id));
     }),
     { seed: 1, numRuns: 200 },

@@ -1,8 +1,9 @@
 // Who wrote each post and when, and what its readers made of it.
+import { groupBy } from '../../text/group-by.js';
 import type { Element } from '../../tree/nodes.js';
 import { firstOf } from '../metadata/text.js';
 import { findDate, hasYear } from './dates.js';
-import { closest, groupBy, MAX_LABEL_CHARS, MAX_NAME_CHARS, NEAR, type Run, type ThreadPage } from './page.js';
+import { closest, MAX_LABEL_CHARS, MAX_NAME_CHARS, NEAR, type Run, type ThreadPage } from './page.js';
 import type { Post } from './post.js';
 import { declaredAuthor, Role } from './roles.js';
 import { votesOf } from './write.js';
@@ -122,7 +123,7 @@ function findAuthors(page: ThreadPage, posts: Post[]): (Field | undefined)[] {
       return text ? { text, run, post, evidence: nameEvidence(page, post, index) } : [];
     }),
   );
-  for (const place of groupBy(candidates.flat(), ({ run }) => page.pathOf(run.element, 3))) {
+  for (const place of groupBy(candidates.flat(), ({ run }) => page.pathOf(run.element, 3)).values()) {
     const texts = place.filter(({ post }, i) => post !== place[i - 1]?.post).map(({ text }) => text);
     const change = new Set(texts).size > 1 ? 1 : texts.length > 2 ? -1.5 : 0.5;
     for (const candidate of place) candidate.evidence += texts.length / posts.length + change;

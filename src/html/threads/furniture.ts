@@ -1,8 +1,9 @@
 // What `article` mode leaves out of a thread: signatures, cards and buttons, and what the page shows twice.
+import { groupBy } from '../../text/group-by.js';
 import type { Element } from '../../tree/nodes.js';
 import { BLOCKS } from '../../tree/tags.js';
 import { fieldsOf, roleAround } from './byline.js';
-import { groupBy, type Run, type ThreadPage } from './page.js';
+import type { Run, ThreadPage } from './page.js';
 import type { Post, Thread } from './post.js';
 import { Role } from './roles.js';
 
@@ -63,7 +64,7 @@ function findCounts({ page, posts }: Thread): Map<Post, Run[]> {
     !roleAround(page, post, run, Role.person | Role.date | Role.signature | Role.others);
   const numbers = posts.flatMap((post) => post.runs.filter((run) => isCount(post, run)).map((run) => ({ post, run })));
   const counts = new Map(posts.map((post) => [post, [] as Run[]]));
-  for (const place of groupBy(numbers, ({ run }) => page.pathOf(run.element, 2))) {
+  for (const place of groupBy(numbers, ({ run }) => page.pathOf(run.element, 2)).values()) {
     const falls = place.some(({ run }, i) => Number(run.text) < Number(place[i - 1]?.run.text));
     if (place.length < MIN_COUNTS || !falls || place.some(({ post }, i) => post === place[i - 1]?.post)) continue;
     for (const { post, run } of place) counts.get(post)?.push(run);

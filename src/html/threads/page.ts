@@ -1,4 +1,5 @@
 // The page's measures as threads read them: each element's roles, and what each text may be.
+import { groupBy } from '../../text/group-by.js';
 import type { Element, Text } from '../../tree/nodes.js';
 import type { Measures } from '../measures.js';
 import { type Range, Totals } from '../totals.js';
@@ -42,15 +43,6 @@ export function closest(element: Element, test: (element: Element) => unknown, l
   return undefined;
 }
 
-export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
-}
-
 export class ThreadPage {
   readonly body: Element;
   readonly elements: Element[];
@@ -76,7 +68,7 @@ export class ThreadPage {
       this.inherited.push(roles | (this.inherited[(element.parent as Element).order] as number));
     }
     this.runs = measures.texts.map((node) => this.readRun(node));
-    for (const same of groupBy(this.runs, ({ text }) => text)) {
+    for (const same of groupBy(this.runs, ({ text }) => text).values()) {
       for (const run of same) {
         run.copies = same.length;
         run.isFurniture ||= same.length > 2 && !this.near(run.element, Role.quote);

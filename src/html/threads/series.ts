@@ -1,7 +1,8 @@
 // Finds posts by their repeated structure: like elements of writing, each with a name or a date beside it.
+import { groupBy } from '../../text/group-by.js';
 import type { Element } from '../../tree/nodes.js';
 import type { Range } from '../totals.js';
-import { closest, groupBy, type ThreadPage } from './page.js';
+import { closest, type ThreadPage } from './page.js';
 import { declaredAuthor, Role } from './roles.js';
 
 /** Where a post lies. */
@@ -135,7 +136,8 @@ export function bodiesOf(page: ThreadPage, group: Element[]): Element[] {
 
 function rate(page: ThreadPage, slots: Slot[]): { slots: Slot[]; score: number } {
   // Another part of the page may use the same class, and a post whose author has left may have no name.
-  const places = slots.filter(isSigned).length > 1 ? groupBy(slots, ({ body }) => page.pathOf(body.parent, 2)) : [];
+  const places =
+    slots.filter(isSigned).length > 1 ? [...groupBy(slots, ({ body }) => page.pathOf(body.parent, 2)).values()] : [];
   const isNamed = ({ body }: Slot) => page.is(body, Role.body | Role.post);
   const members = places.flatMap((place) =>
     place.filter(isSigned).length > 1 ? place : place.filter((slot) => slot.hasName && isNamed(slot)),

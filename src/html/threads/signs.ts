@@ -1,10 +1,10 @@
 // A quick look at whether a page may be a thread, which spares most pages the search for posts.
+import { groupBy } from '../../text/group-by.js';
 import { type Element, textOf } from '../../tree/nodes.js';
 import { findAncestor, named, shortText } from '../../tree/search.js';
 import { inPageOrder } from '../page-index.js';
 import type { PreparedPage } from '../prepare.js';
 import { Totals } from '../totals.js';
-import { groupBy } from './page.js';
 import { declaredAuthor, PROFILE_ADDRESS } from './roles.js';
 
 /** The one pattern for a discussion's address. It is a hint, which the page has to bear out. */
@@ -67,7 +67,7 @@ export function namesPeople({ index, head, measures }: PreparedPage): boolean {
   const headline = index.byTag('h1').find((heading) => measures.has(heading));
   const templateOf = (person: Element) =>
     declaredAuthor(person) ? '' : (person.attributes.itemprop ?? person.attributes.class ?? 'a');
-  return groupBy(people, templateOf).some((group) => {
+  return [...groupBy(people, templateOf).values()].some((group) => {
     const names =
       group.length > 1 ? group.map((person) => declaredAuthor(person) ?? shortText(person, MAX_CARD_CHARS)) : [];
     if (new Set(names.filter(Boolean)).size < 2) return false;

@@ -1,4 +1,3 @@
-import { countLeading } from '../../text/sorted.js';
 import { annotate, discard } from '../../tree/edit.js';
 import { append, createElement, type Element, type Text } from '../../tree/nodes.js';
 import { Siblings } from '../../tree/search.js';
@@ -25,9 +24,6 @@ function copyOf({ name, attributes, children }: Element): Element {
   return copy;
 }
 
-/** Each pattern's twin that searches many lines. Keeping it spares compiling it for each page. */
-const LINE_SEARCHES = new WeakMap<RegExp, RegExp>();
-
 /** What all widgets know of a page. Making it drops what a browser never draws. */
 export class ScannedPage {
   readonly body: Element;
@@ -47,10 +43,9 @@ export class ScannedPage {
   private readonly states: Uint8Array;
   /** For each single class, the attributes that have it. */
   private readonly classes = new Map<string, Name[]>();
-  /** All of those in lower case, one to a line, since one search of them is far quicker than a test of each. */
-  private readonly classLines: string;
-  private readonly lineClasses: string[];
-  private readonly lineEnds: number[] = [];
+  /** Those that are worth testing, and the same in lower case. */
+  private readonly tested: string[];
+  private readonly lowerCase: string[];
   private readonly found = new Map<Trigger, Element[]>();
 
   constructor({ head, body, index }: ParsedPage, url: string | undefined) {
@@ -74,25 +69,8 @@ export class ScannedPage {
         else this.classes.set(name, [attribute]);
       }
     }
-    this.lineClasses = [...this.classes.keys()].filter(({ length }) => length <= MAX_CLASS_CHARS);
-    this.classLines = `${this.lineClasses.join('\n').toLowerCase()}\n`;
-    for (let end = -1; end < this.classLines.length - 1; this.lineEnds.push(end))
-      end = this.classLines.indexOf('\n', end + 1);
-  }
-
-  private classesMatching(pattern: RegExp): string[] {
-    const search = LINE_SEARCHES.get(pattern) ?? new RegExp(pattern, 'gm');
-    LINE_SEARCHES.set(pattern, search);
-    const names: string[] = [];
-    for (let match = search.exec(this.classLines); match; match = search.exec(this.classLines)) {
-      const { index } = match;
-      const line = countLeading(this.lineEnds, (end) => end < index);
-      const name = this.lineClasses[line];
-      // A match may have run over the end of its line.
-      if (name && pattern.test(name.toLowerCase())) names.push(name);
-      search.lastIndex = (this.lineEnds[line] ?? index) + 1;
-    }
-    return names;
+    this.tested = [...this.classes.keys()].filter(({ length }) => length <= MAX_CLASS_CHARS);
+    this.lowerCase = this.tested.join(' ').toLowerCase().split(' ');
   }
 
   readonly isSeen = (element: Element) => this.states[element.index] !== UNSEEN;
@@ -155,12 +133,13 @@ export class ScannedPage {
     const addClass = (name: string) => {
       for (const { elements } of this.classes.get(name) ?? []) lists.push(elements);
     };
-    if (classes) this.classesMatching(classes).forEach(addClass);
+    for (let at = 0; classes && at < this.tested.length; at++)
+      if (classes.test(this.lowerCase[at] as string)) addClass(this.tested[at] as string);
     if (roles) {
       const wanted = roles.split(' ');
       lists.push(index.byAttribute('role').filter(({ attributes }) => wanted.includes(attributes.role as string)));
     }
-    if (keys) for (const key of index.attributeNames) if (keys.test(key)) lists.push(index.byAttribute(key));
+    if (keys) lists.push(index.byKey(keys));
     for (const [key, test] of Object.entries(attributes ?? {})) {
       const bearers = index.byAttribute(key);
       lists.push(test === true ? bearers : bearers.filter((element) => test(element.attributes[key] ?? '', element)));

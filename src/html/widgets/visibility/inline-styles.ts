@@ -7,21 +7,22 @@ const ZERO = /^0*\.?0+(?:[a-z]+|%)?$/;
 const TINY = /^(?:0*\.?0+[a-z%]*|(?:0?\.\d+|1)p[xt]|0?\.0\d*r?em)$/;
 const FAR_OFF = /^-(?:\d{4,}|999)(?:\.\d+)?[a-z]+$|^-\d{3}(?:r?em|vw)$/;
 
-function parseStyle(style: string): Map<string, string> {
-  const declarations = new Map<string, string>();
-  for (const declaration of style
+/** The value of a property, or nothing. */
+type Style = (property: string) => string;
+
+function parseStyle(source: string): Style {
+  const values = new Map<string, string>();
+  for (const declaration of source
     .toLowerCase()
-    .replace(/\/\*.*?(?:\*\/|$)/gs, '')
+    .replace(/\/\*.*?(?:\*\/|$)|! *important/gs, '')
     .split(';')) {
     const colon = declaration.indexOf(':');
-    if (colon < 0) continue;
-    const [property, value] = [declaration.slice(0, colon).trim(), declaration.slice(colon + 1)];
-    declarations.set(property, value.replace(/! *important/, '').trim());
+    if (colon > 0) values.set(declaration.slice(0, colon).trim(), declaration.slice(colon + 1).trim());
   }
-  return declarations;
+  return (property) => values.get(property) ?? '';
 }
 
-function normalizeColor(color = ''): string {
+function normalizeColor(color: string): string {
   const named = color
     .replace(/\s/g, '')
     .replace(/^(?:white|rgb\(255,255,255\))$/, '#fff')
@@ -29,25 +30,23 @@ function normalizeColor(color = ''): string {
   return named.replace(/^#(.)\1(.)\2(.)\3$/, '#$1$2$3');
 }
 
-function isOutOfSight(style: Map<string, string>): boolean {
-  const value = (property: string) => style.get(property) ?? '';
-  if (['left', 'top', 'right', 'text-indent', 'margin-left'].some((side) => FAR_OFF.test(value(side)))) return true;
+function isOutOfSight(style: Style): boolean {
+  if (['left', 'top', 'right', 'text-indent', 'margin-left'].some((side) => FAR_OFF.test(style(side)))) return true;
   // A box of no height but with padding keeps the shape of an embedded video or picture.
-  const isFlat = ['height', 'max-height', 'width', 'max-width'].some((size) => TINY.test(value(size)));
-  if (isFlat && value('overflow') === 'hidden' && !style.has('padding-bottom') && !style.has('padding-top'))
-    return true;
+  const isFlat = ['height', 'max-height', 'width', 'max-width'].some((size) => TINY.test(style(size)));
+  if (isFlat && style('overflow') === 'hidden' && !style('padding-bottom') && !style('padding-top')) return true;
   return (
-    /^rect\((?:[01](?:px)?[ ,]*){4}\)$/.test(value('clip')) ||
-    /^inset\((?:50|100)%\)$/.test(value('clip-path')) ||
-    value('transform') === 'scale(0)'
+    /^rect\((?:[01](?:px)?[ ,]*){4}\)$/.test(style('clip')) ||
+    /^inset\((?:50|100)%\)$/.test(style('clip-path')) ||
+    style('transform') === 'scale(0)'
   );
 }
 
 /** Whether its own text cannot be made out. Descendants may set another size or colour. */
-function isIllegible(element: Element, style: Map<string, string>): boolean {
-  if (TINY.test(style.get('font-size') ?? style.get('font')?.split(/[ /]/)[0] ?? '')) return true;
-  const color = normalizeColor(style.get('color'));
-  const background = style.get('background-color') ?? style.get('background');
+function isIllegible(element: Element, style: Style): boolean {
+  if (TINY.test(style('font-size') || (style('font').split(/[ /]/)[0] as string))) return true;
+  const color = normalizeColor(style('color'));
+  const background = style('background-color') || style('background');
   const isClear = color === 'transparent' || /^rgba\(.*,0\)$/.test(color);
   if (isClear)
     return (
@@ -61,9 +60,7 @@ export function concealmentOf(element: Element): 'removed' | 'invisible' | 'ille
   const source = element.attributes.style;
   if (!source || !MAY_HIDE.test(source)) return undefined;
   const style = parseStyle(source);
-  if (style.get('display') === 'none' || style.get('content-visibility') === 'hidden' || isOutOfSight(style))
-    return 'removed';
-  if (/^(?:hidden|collapse)$/.test(style.get('visibility') ?? '') || ZERO.test(style.get('opacity') ?? ''))
-    return 'invisible';
+  if (style('display') === 'none' || style('content-visibility') === 'hidden' || isOutOfSight(style)) return 'removed';
+  if (/^(?:hidden|collapse)$/.test(style('visibility')) || ZERO.test(style('opacity'))) return 'invisible';
   return isIllegible(element, style) ? 'illegible' : undefined;
 }
