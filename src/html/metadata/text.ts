@@ -1,5 +1,5 @@
 import type { Element, Node } from '../../tree/nodes.js';
-import { isEmptySeparator } from '../separators.js';
+import { isEmptySeparator } from '../widgets/styles/gaps.js';
 
 const LONGEST_LINE = 500;
 const MOST_NODES = 200;

@@ -1,7 +1,7 @@
 // Phrases that touch in the markup, and that a style sheet sets apart.
 import { isDiscarded, setChildren } from '../../../tree/edit.js';
 import { createText, type Element, type Node } from '../../../tree/nodes.js';
-import { hasText, type Test } from '../../../tree/search.js';
+import { classMatches, hasText, type Test } from '../../../tree/search.js';
 import { namesOf } from '../../../tree/tags.js';
 import { isCustom, isTaken } from '../elements.js';
 
@@ -11,6 +11,12 @@ const SPACED_AFTER =
 const SPACED_BEFORE =
   /(?:^|\s)(?:[mp][lsx]-[1-9]|before:content|(?:chip|badge|pill)(?:\s|$))|(?:margin|padding)-left:\s*(?:[1-9]|0?\.[1-9])/;
 const PHRASES = namesOf('span a time strong small b kbd code');
+
+export const SEPARATOR_CLASS = /(?:^|[\s_-])(?:sep|separator|divider|delimiter)(?:\s|$)/i;
+
+/** Its sign is in a style sheet, and without a space in its place the words on both sides would run together. */
+export const isEmptySeparator = (element: Element): boolean =>
+  element.name === 'span' && element.children.length === 0 && classMatches(element, SEPARATOR_CLASS);
 
 const isPhrase: Test = (element) => PHRASES.has(element.name) || isCustom(element);
 const isSpaced = ({ attributes }: Element, pattern: RegExp) =>

@@ -1,10 +1,9 @@
 import { annotate, become, prepend, setChildren, wrapChildren } from '../../../tree/edit.js';
 import { createElement, createText, type Element, type Node } from '../../../tree/nodes.js';
 import { childElements, find, findAncestor, hasClass, shortText } from '../../../tree/search.js';
-import { isEmptySeparator, SEPARATOR_CLASS } from '../../separators.js';
 import { isTaken, tagged } from '../elements.js';
 import type { ScannedPage, Widget } from '../widget.js';
-import { separateChildren, separatePhrases } from './gaps.js';
+import { isEmptySeparator, SEPARATOR_CLASS, separateChildren, separatePhrases } from './gaps.js';
 
 const STRUCK =
   /(?:^|[\s_-])(?:line-?through|strike-?(?:through|out)|struck(?:-?out)?|crossed-?out)(?:\s|$)|(?:^|\s)(?:text-)?striked?(?:\s|$)/i;
