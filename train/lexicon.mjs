@@ -5,6 +5,8 @@ import { product } from './product.mjs';
 const SETTINGS = {
   /** A key must be seen on this many sites, so that the lexicon describes the web and no one site. */
   fewestSites: 5,
+  /** In hundredths. Smaller values change nothing, and a smaller table is faster. */
+  leastValue: 4,
   rounds: 3,
   rate: 0.15,
   /** Damps the first steps of a key, and so keeps the values of rare ones small. */
@@ -96,7 +98,9 @@ export function buildLexicons(samples, leftOut) {
   return leftOut.map((fold) => {
     const taught = examples.filter(({ sample }) => sample.fold !== fold);
     const values = fitValues(taught, common.length);
-    const entries = common.map((key, slot) => [key, Math.round(100 * values[slot])]).filter(([, value]) => value);
+    const entries = common
+      .map((key, slot) => [key, Math.round(100 * values[slot])])
+      .filter(([, value]) => Math.abs(value) >= SETTINGS.leastValue);
     return {
       keys: encode(Int32Array.from(entries, ([key]) => key)),
       values: encode(Int16Array.from(entries, ([, value]) => value)),

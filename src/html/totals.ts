@@ -9,12 +9,15 @@ export interface Range {
 /** Sums an amount over any range of a list in constant time. */
 export class Totals<Item = unknown> {
   readonly all: number;
-  private readonly before: Float64Array;
+  // Not a typed array, which costs more to allocate than to fill.
+  private readonly before = [0];
 
   constructor(items: readonly Item[], amountOf: (item: Item, index: number) => number) {
-    this.before = new Float64Array(items.length + 1);
     let sum = 0;
-    for (let i = 0; i < items.length; i++) this.before[i + 1] = sum += amountOf(items[i] as Item, i);
+    for (let i = 0; i < items.length; i++) {
+      sum += amountOf(items[i] as Item, i);
+      this.before.push(sum);
+    }
     this.all = sum;
   }
 

@@ -73,9 +73,6 @@ export class Block implements TextCounts {
   /** 1 to 6 in a heading, else 0. */
   readonly level: number;
   words = 0;
-  letters = 0;
-  foreign = 0;
-  commas = 0;
   capitalised = 0;
   numbers = 0;
   sentences = 0;

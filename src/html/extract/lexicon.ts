@@ -43,21 +43,16 @@ type KeySink = (key: number, amount: number) => void;
 const [IN_TEXT, IN_LABEL, AS_PHRASE, AS_OPENING, IN_TITLE, IN_ADDRESS, IN_PART, IN_CONTAINER] = [
   1, 2, 3, 4, 5, 6, 7, 8,
 ];
-const [FORM, AFTER_HEADLINE, AFTER_PROSE, IN_LIST, LAYOUT] = [9, 10, 11, 12, 13];
-/** Some keys also have a variant for each kind of page. */
-const [ON_THREAD, ON_TEXT, ON_OTHER] = [16, 32, 48];
+const [FORM, AFTER_HEADLINE, AFTER_PROSE, LAYOUT, IN_LIST, IN_POSTS] = [9, 10, 11, 12, 13, 14];
 const keyOf = (kind: number, hash: number) => finish(mix(mix(kind, hash), hash >> 15));
 
 const LONGEST_LABEL = 12;
 /** Only so many of a block's words are looked up, and so many characters of a link's path. */
 const [WEIGHED_WORDS, WEIGHED_PATH] = [24, 24];
-const SHORTEST_TEXT = 150;
 /** A container holds this share of the page's running text. */
 const CONTAINER_PROSE = 0.4;
 const magnitudeOf = (count: number) => 32 - Math.clz32(count);
 const gradeOf = (share: number, grades: number) => Math.ceil(grades * share);
-const kindOf = ({ posts, longestText }: PageFacts) =>
-  posts ? ON_THREAD : longestText > SHORTEST_TEXT ? ON_TEXT : ON_OTHER;
 
 export function listWordKeys({ words }: PageFacts, block: Block, take: KeySink): void {
   const kind = block.words <= LONGEST_LABEL ? IN_LABEL : IN_TEXT;
@@ -85,13 +80,12 @@ export function listTraitKeys(page: PageFacts, block: Block, take: KeySink): voi
   const { start, list } = block.region;
   const linked = gradeOf(Math.max(linkWords, controlWords) / words, 4);
   const form = 100 * magnitudeOf(words) + 10 * linked + (level ? 2 : entries > 1 ? 3 : Math.min(sentences, 1));
-  take(keyOf(FORM, form), 2);
-  take(keyOf(FORM + kindOf(page), form), 2);
+  take(keyOf(FORM, form), 2.5);
   take(keyOf(AFTER_HEADLINE, headline < 0 ? 0 : start < headline ? 1 : 2 + magnitudeOf(start - headline)), 2);
   take(keyOf(AFTER_PROSE, gradeOf(proseCount.between(0, start) / (proseCount.all + 1), 10)), 2);
   if (list) {
     const size = magnitudeOf((8 * list.words) / (page.longestText + 20));
-    take(keyOf(IN_LIST + kindOf(page), 100 * magnitudeOf(list.items.length) + size), 2);
+    take(keyOf(page.posts ? IN_POSTS : IN_LIST, 100 * magnitudeOf(list.items.length) + size), 2);
   }
   if (href === undefined) return;
   const path = href.startsWith('http') ? href.indexOf('/', 'https://'.length) : 0;
@@ -105,18 +99,13 @@ export function listRegionKeys(page: PageFacts, region: Region, take: KeySink): 
   const { body, proseCount, headline } = page;
   const { names, words, parent } = region;
   const prose = proseCount.of(region) / (proseCount.all + 1);
-  const kind = kindOf(page);
   // The name of a wrapper around the whole page says little about any one block.
   const amount = (1 - words / body.words) / Math.sqrt(names.length + 1);
-  for (const word of names) {
-    take(keyOf(prose > CONTAINER_PROSE ? IN_CONTAINER : IN_PART, word), amount);
-    take(keyOf(IN_PART + kind, word), 0.7 * amount);
-  }
+  for (const word of names) take(keyOf(prose > CONTAINER_PROSE ? IN_CONTAINER : IN_PART, word), 1.2 * amount);
   if (!parent || !region.children.length) return;
   const layout = 100 * gradeOf(prose, 8) + 10 * gradeOf(region.linkWords / words, 4) + Number(region.holds(headline));
-  const novelty = 2 * (1 - words / parent.words);
+  const novelty = 2.5 * (1 - words / parent.words);
   take(keyOf(LAYOUT, layout), novelty);
-  take(keyOf(LAYOUT + kind, layout), novelty);
 }
 
 /** What the lexicon alone makes of a page, in log-odds. */
@@ -152,15 +141,15 @@ export function estimate(page: PageFacts, lexicon: Lexicon): Estimate {
     ownNames[region.index] = own;
     names[region.index] = own + (region.parent ? (names[region.parent.index] as number) : 0);
   }
-  for (let i = 0, heading = 0; i < blocks.length; i++) {
-    const block = blocks[i] as Block;
+  let heading = 0;
+  blocks.forEach((block, i) => {
     const said = sumOf(listWordKeys, block);
     if (block.level) heading = sumOf(listTitleKeys, block);
     title[i] = heading;
     words[i] = said;
     scores[i] =
       1 / (1 + Math.exp(-said - heading - sumOf(listTraitKeys, block) - (names[block.region.index] as number)));
-  }
+  });
   const content = new Totals(blocks, ({ words }, i) => words * (scores[i] as number));
   return { words, title, ownNames, names, scores, content };
 }

@@ -1,7 +1,7 @@
 import { createElement, type Element, type Node } from '../../tree/nodes.js';
 import type { Block, Region, WordlessItem } from './blocks.js';
 import type { PageFacts } from './page-facts.js';
-import { isInPost } from './rules/posts.js';
+import { isInPost } from './rules/structures.js';
 import type { Selection } from './selection.js';
 
 /** An image at the edge of a region stays if this share of the region does. */

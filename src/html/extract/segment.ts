@@ -161,8 +161,8 @@ export function segment(page: Page): Segmentation {
       if (child.type === 'element') {
         if (!inWhole && isBulk?.(child)) addBulk(child, style);
         else visit(child, style, inWhole);
-      } else if (open || hasText(child)) {
-        addText(child.value, element, style);
+      } else {
+        if (hasText(child)) addText(child.value, element, style);
         if (!inWhole) open?.nodes.push(child);
       }
     }

@@ -29,7 +29,7 @@ export function warningsFor({ blocks }: PageFacts, { scores, keep }: Selection):
       content += words * score * score;
     } else if (block.original === i && !keptTexts.has(i)) {
       if (block.isProse) prose += words;
-      if (score < LEAST_DOUBT || block.region.localHints & CHROME) return;
+      if (score < LEAST_DOUBT || (block.entries > 1 && block.region.localHints & CHROME)) return;
       doubtful += words;
       expectedLoss += words * score ** SCORE_POWER;
     }

@@ -1,8 +1,10 @@
+import type { Node } from '../../../tree/nodes.js';
+import { findAncestor } from '../../../tree/search.js';
 import type { Range, Totals } from '../../totals.js';
 import { maskOf } from '../../vocabulary.js';
 import type { Block, List, Region } from '../blocks.js';
 import { LIST_URL, type PageFacts, PRODUCT_URL } from '../page-facts.js';
-import { blockAt, type Rule, type Selection } from '../selection.js';
+import { blockAt, blocksWhere, type Rule, type Selection } from '../selection.js';
 
 const WHOLE_ELEMENTS = new Set(['ul', 'ol', 'dl', 'table', 'blockquote', 'details']);
 const FLOW = new Set(['p', 'h2', 'h3', 'h4', 'h5', 'h6', 'ul', 'ol', 'dl', 'pre', 'table', 'blockquote']);
@@ -111,3 +113,18 @@ function findHeadings({ blocks, headline }: PageFacts, { keep, scores }: Selecti
 
 /** Guards the outline: a section that has lost its heading reads as part of the one before. */
 export const headings: Rule = { name: 'a heading of kept text', keeps: true, find: findHeadings };
+
+export function isInPost({ posts }: PageFacts, nodes: readonly Node[]): boolean {
+  if (!posts) return false;
+  const isOrHolds = (node: Node): boolean =>
+    node.type === 'element' && (posts.has(node) || node.children.some(isOrHolds));
+  return !!findAncestor(nodes[0] as Node, (element) => posts.has(element)) || nodes.some(isOrHolds);
+}
+
+/** Guards the cases of threads, whose posts stay however short. Their furniture goes when they are rewritten. */
+export const posts: Rule = {
+  name: 'part of a post',
+  keeps: true,
+  find: (page, { keep }) =>
+    page.posts ? blocksWhere(page.blocks, ({ nodes }, i) => !keep[i] && isInPost(page, nodes)) : [],
+};
