@@ -267,6 +267,21 @@ test('a short page loses its menu, whatever that is called', () => {
   expectText(page, ['Closed', paragraph(1)], ['Harbour office']);
 });
 
+test('a notice of one sentence loses its menu on a site that names none of its parts', () => {
+  const menu = times(60, (n) => `<li><a href="/m/${n}">Harbour office ${n}</a></li>`);
+  const page = read(`<div class="top"><ul>${menu}</ul></div><div><h1>Closed</h1><p>We open again in May.</p></div>`);
+  expectText(page, ['Closed We open again in May.'], ['Harbour office']);
+});
+
+test('a dropped menu leaves none of its titles behind', () => {
+  const group = (name) =>
+    `<h2>${name}</h2><ul>${times(15, (n) => `<li><a href="${name}${n}.html">wall.part${n}</a>`)}</ul>`;
+  const page =
+    read(`<title>Wall Documentation</title><div id="navigation"><h1>Wall</h1>${group('Libraries')}${group('Classes')}</div>
+<div id="content"><h1>Module wall.gate</h1>${paragraphs(0, 6)}</div>`);
+  expectText(page, ['Module wall.gate', paragraph(5)], ['Libraries', 'Classes']);
+});
+
 test('an entry keeps its heading, though the next one is higher', () => {
   const entry = (n) =>
     `<article><h4 class="title-link">open${n}(Gate) -> ok</h4><div><h3>Types</h3><p>Gate = gate()</p></div>${paragraphs(n, 1)}</article>`;

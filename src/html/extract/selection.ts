@@ -34,7 +34,7 @@ export const blockAt = (index: number): Range => ({ start: index, end: index + 1
 
 const THRESHOLD_ROUNDS = 4;
 /** The threshold is scaled by what a mistake costs: least in a story's surroundings, most in the list that a page is for. */
-const BARS = { story: 1, other: 0.75, list: 0.65, chrome: 1.2 };
+const BARS = { story: 0.95, other: 0.75, list: 0.65, chrome: 1.1 };
 const CHROME = maskOf('navigation', 'trail', 'footer', 'share', 'signup', 'advert');
 const SHORTEST_STORY = 100;
 

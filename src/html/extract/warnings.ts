@@ -1,4 +1,5 @@
 import { maskOf } from '../vocabulary.js';
+import type { Block } from './blocks.js';
 import type { PageFacts } from './page-facts.js';
 import type { Selection } from './selection.js';
 
@@ -6,16 +7,18 @@ import type { Selection } from './selection.js';
 const LEAST_DOUBT = 0.03;
 /** Low scores understate what is lost, so a score counts raised to this power. */
 const SCORE_POWER = 0.75;
-/** The expected loss, as a share of the words kept, each counted by its score squared. Set on held-out pages. */
-const MOST_EXPECTED_LOSS = 0.13;
+/** The expected loss may be this share of what was surely kept, raised to that power: short results are wrong more often. */
+const [MOST_EXPECTED_LOSS, SIZE_POWER] = [0.024, 1.3];
 const FEWEST_DOUBTFUL_WORDS = 20;
 /** Running text is missed whatever its scores, if there are so many words of it and so many for each word kept. */
 const [FEWEST_PROSE_WORDS, MOST_PROSE] = [150, 3];
 
 const round = (count: number) => Number(count.toPrecision(2));
 
-/** A menu is not missed, however long it is. */
-const CHROME = maskOf('navigation', 'trail', 'footer');
+const [FOOTER, NAVIGATION] = [maskOf('footer'), maskOf('navigation', 'trail')];
+/** These are not missed, however long they are. */
+const isChrome = ({ region: { localHints }, entries }: Block) =>
+  localHints & FOOTER || (localHints & NAVIGATION && entries > 1);
 
 /** Says so when the text that was left out may well have been wanted. */
 export function warningsFor({ blocks }: PageFacts, { scores, keep }: Selection): string[] {
@@ -29,12 +32,12 @@ export function warningsFor({ blocks }: PageFacts, { scores, keep }: Selection):
       content += words * score * score;
     } else if (block.original === i && !keptTexts.has(i)) {
       if (block.isProse) prose += words;
-      if (score < LEAST_DOUBT || (block.entries > 1 && block.region.localHints & CHROME)) return;
+      if (score < LEAST_DOUBT || isChrome(block)) return;
       doubtful += words;
       expectedLoss += words * score ** SCORE_POWER;
     }
   });
-  const isInDoubt = doubtful >= FEWEST_DOUBTFUL_WORDS && expectedLoss > MOST_EXPECTED_LOSS * content;
+  const isInDoubt = doubtful >= FEWEST_DOUBTFUL_WORDS && expectedLoss > MOST_EXPECTED_LOSS * content ** SIZE_POWER;
   const hasMoreProse = prose >= Math.max(FEWEST_PROSE_WORDS, MOST_PROSE * kept);
   if (!isInDoubt && !hasMoreProse) return [];
   const leftOut =

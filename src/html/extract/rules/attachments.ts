@@ -135,7 +135,7 @@ function findAttachments(page: PageFacts, selection: Selection): Range[] {
   let settled = headline < 0 ? keep.indexOf(1) : Math.min(headline, keep.indexOf(1));
   let textEnd = Math.max(keep.lastIndexOf(1), headline) + 1;
   /** The outermost region around the present one in which nothing was kept, and each region's hints up to that. */
-  let box = regions[0] as Region;
+  let box = page.body;
   const boxHints = new Int32Array(regions.length);
   for (const region of regions) {
     const { start, end, index, hints, parent } = region;

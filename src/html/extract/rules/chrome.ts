@@ -3,7 +3,7 @@ import { Totals } from '../../totals.js';
 import { maskOf } from '../../vocabulary.js';
 import type { Region } from '../blocks.js';
 import { type PageFacts, PRODUCT_URL } from '../page-facts.js';
-import type { Rule, Selection } from '../selection.js';
+import { blocksWhere, type Rule, type Selection } from '../selection.js';
 
 /** Less running text than this is a question or a link, and what follows may be what the page is for. */
 const SHORTEST_ARTICLE = 120;
@@ -27,7 +27,16 @@ function find(page: PageFacts, { keep, kept }: Selection): Region[] {
   const isNavigationBox = (region: Region) =>
     isLinks(region) &&
     blocks.slice(region.start, region.end).some(({ element, jumpWords }) => element.name === 'table' && !jumpWords);
-  const outside = [...named(SURROUNDINGS).filter(isOutside), ...named(NAVIGATION).filter(isNavigationBox)];
+  const emptyTitles = blocksWhere(
+    blocks,
+    ({ level, linkWords, region }, i) =>
+      level && region.localHints & SURROUNDINGS && !linkWords && i !== headline && !keep[i + 1],
+  );
+  const outside = [
+    ...emptyTitles,
+    ...named(SURROUNDINGS).filter(isOutside),
+    ...named(NAVIGATION).filter(isNavigationBox),
+  ];
   // What buyers say is part of a product's page.
   const isArticle = page.metadata.publishedAt || (landmark && !PRODUCT_URL.test(url));
   if (headline < 0 || !isArticle || page.posts || FORUM_ADDRESS.test(url)) return outside;

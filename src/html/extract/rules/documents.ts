@@ -14,6 +14,8 @@ const ADDRESS = /[./](?:docs?|documentation|manual|handbook|reference|wiki|man\d
 const MOST_CONTENT = 0.7;
 /** A bare page has less than these shares of chrome and of links. */
 const [BARE_CHROME, BARE_LINKS] = [0.005, 0.2];
+/** A menu of so many entries over the headline is a site's, whatever it is called. */
+const SITE_MENU = 6;
 /** Chrome scores no more than this, and takes no more than that share of the container. */
 const [HIGHEST_CHROME_SCORE, LARGEST_CHROME] = [0.4, 0.6];
 /** Links at a document's edge need no name to be chrome if they score under this. */
@@ -62,10 +64,13 @@ function isManual(page: PageFacts, { content, keep }: Selection): boolean {
 }
 
 /** A page with no site around it, such as a specification or an exported report. */
-function isBare({ regions, body }: PageFacts): boolean {
+function isBare({ blocks, regions, body, headline }: PageFacts): boolean {
   const chrome = regions.filter(({ hints }) => hints & (INTRUDERS | FURNITURE));
   const chromeWords = chrome.reduce((sum, region) => sum + region.words, 0);
-  return chromeWords < BARE_CHROME * body.words && (chromeWords === 0 || body.linkWords < BARE_LINKS * body.words);
+  const hasMenu = blocks.some(({ entries, jumpWords }, i) => i < headline && entries >= SITE_MENU && !jumpWords);
+  return (
+    chromeWords < BARE_CHROME * body.words && (!(chromeWords || hasMenu) || body.linkWords < BARE_LINKS * body.words)
+  );
 }
 
 export const isDocument = (page: PageFacts, selection: Selection): boolean => isManual(page, selection) || isBare(page);
