@@ -1,13 +1,9 @@
 /** Counts that describe a stretch of text. */
 export interface TextCounts {
   words: number;
-  letters: number;
-  /** Letters beyond ASCII. */
-  foreign: number;
   capitalised: number;
   numbers: number;
   sentences: number;
-  commas: number;
   currencies: number;
   /** The code of the last character that is not a space or a quotation mark. */
   last: number;
@@ -15,15 +11,12 @@ export interface TextCounts {
   hash: number;
 }
 
-export function createCounts(): TextCounts {
+function createCounts(): TextCounts {
   return {
     words: 0,
-    letters: 0,
-    foreign: 0,
     capitalised: 0,
     numbers: 0,
     sentences: 0,
-    commas: 0,
     currencies: 0,
     last: 0,
     hash: 0,
@@ -32,12 +25,9 @@ export function createCounts(): TextCounts {
 
 export function addCounts(sum: TextCounts, part: TextCounts): void {
   sum.words += part.words;
-  sum.letters += part.letters;
-  sum.foreign += part.foreign;
   sum.capitalised += part.capitalised;
   sum.numbers += part.numbers;
   sum.sentences += part.sentences;
-  sum.commas += part.commas;
   sum.currencies += part.currencies;
   sum.last = part.last;
   sum.hash = finish(mix(sum.hash, part.hash));
@@ -86,7 +76,6 @@ const isQuote = (code: number) =>
   code === 0xab ||
   code === 0x300d;
 const endsWord = (next: number) => next <= 32 || next === 0xa0 || isQuote(next);
-const isComma = (code: number) => code === 44 || code === 0x3001 || code === 0xff0c || code === 0x60c;
 const isCurrency = (code: number) =>
   code === 36 || code === 0xa3 || code === 0xa5 || code === 0xffe5 || (code >= 0x20a0 && code < 0x20c0);
 
@@ -110,19 +99,16 @@ export function scanText(text: string, counts: TextCounts, hashes: number[]): vo
       longest = wordLength(code);
       if (longest) {
         hash = mix(hash, code);
-        counts.foreign++;
       } else if (code <= 32 || code === 0xa0) {
         if (length === 0) continue;
       } else if (endsSentence(code)) {
         if (code > 127 || i + 1 === end || endsWord(text.charCodeAt(i + 1))) counts.sentences++;
-      } else if (isComma(code)) counts.commas++;
-      else if (isCurrency(code)) counts.currencies++;
+      } else if (isCurrency(code)) counts.currencies++;
     }
     if (code > 32 && code !== 0xa0 && !isQuote(code)) counts.last = code;
     if (longest ? ++length < longest : length === 0) continue;
     counts.words++;
     counts.hash = finish(mix(counts.hash, hash));
-    counts.letters += length;
     if (digits === length) counts.numbers++;
     hashes.push(digits === length ? NUMBER : finish(hash));
     hash = SEED;
