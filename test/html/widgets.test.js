@@ -236,3 +236,38 @@ describe('rarer markup', () => {
     'a lone custom tab keeps its text': ['<x-tab>A short note</x-tab>', 'A short note'],
   });
 });
+
+describe('what only its look tells apart', () => {
+  testConversions({
+    'scripts in code': ['<p><code>2<sup>32</sup> + a<sub>i+1</sub></code></p>', '`2^32 + a_(i+1)`'],
+    'scripts in a listing': ['<pre>x<sup>-2</sup> Acme<sup>®</sup> y<sup>[1]</sup></pre>', '```\nx^-2 Acme® y[1]\n```'],
+    'a change in a listing': ['<pre>wait = <del>30</del><ins>60</ins></pre>', '```\nwait = [-30-]{+60+}\n```'],
+    'an insertion alone': ['<pre>wait = <ins>60</ins></pre>', '```\nwait = 60\n```'],
+    'changed words in a diff': ['<pre>-a = <del>1</del>\n+a = <ins>2</ins></pre>', '```\n-a = 1\n+a = 2\n```'],
+    'a struck code span': ['<p><code><s>old()</s></code></p>', '~~`old()`~~'],
+    'an invisible cell': [
+      '<table><tr><th>a<th>b<th>c<tr><td style="visibility:hidden">1<td class="invisible">2<td>3</table>',
+      '| a | b | c |\n|---|---|---|\n| | | 3 |',
+    ],
+    'a price whose cents are raised by a style sheet': [
+      '<p><span class="a-offscreen">$9.99</span><span aria-hidden="true">$<span>9</span><span>99</span></span></p>',
+      '$9.99',
+    ],
+    'ticks and crosses in a list': [
+      '<ul><li><i class="fa fa-check"></i> API<li><div><span><svg class="lucide lucide-x"></svg></span>SSO</div></ul>',
+      '- ✓ API\n- ✗ SSO',
+    ],
+    'spoken icons in a list': [
+      '<ul><li><svg></svg><span class="sr-only">Included:</span>API<li><span class="sr-only">Not included:</span>SSO<li><span class="sr-only">Not included:</span>SLA</ul>',
+      '- Included: API\n- Not included: SSO\n- Not included: SLA',
+    ],
+    "a menu's cross closes it": [
+      '<ul><li><i class="fa fa-times"></i><li><a href="/a">Apply</a></ul>',
+      '- [Apply](https://example.com/a)',
+    ],
+    'ticks alone are bullets': [
+      '<ul><li><i class="fa fa-check"></i> API<li><i class="fa fa-check"></i> SSO</ul>',
+      '- API\n- SSO',
+    ],
+  });
+});

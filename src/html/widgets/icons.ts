@@ -1,8 +1,8 @@
 import { setChildren } from '../../tree/edit.js';
 import { createText, type Element, textOf } from '../../tree/nodes.js';
-import { find, findAncestor, findOutermost, hasText, shortText } from '../../tree/search.js';
+import { childElements, find, findAncestor, findOutermost, hasText, shortText } from '../../tree/search.js';
 import { namesOf } from '../../tree/tags.js';
-import { hasTag, hasTextOutside, tagged, valuesOf } from './elements.js';
+import { asElement, hasTag, hasTextOutside, tagged, valuesOf } from './elements.js';
 import { isTicked } from './lists.js';
 import { becomeLabel, supply, writeOff } from './removal.js';
 import { CHROME, READER_ONLY } from './visibility/hidden.js';
@@ -94,6 +94,29 @@ function labelCell(cell: Element, { matches }: ScannedPage): void {
   setChildren(supply(cell, 'attribute'), [createText(label)]);
 }
 
+/** The icon that opens an item, with what it says. */
+function findBullet(item: Element, page: ScannedPage): { icon: Element; label: string } | undefined {
+  const first = asElement(item.children.find((node) => node.type === 'element' || hasText(node)));
+  if (!first || hasTag(first, 'a button input')) return undefined;
+  const isSpoken = page.matches(first, READER_ONLY);
+  if (!isSpoken && first.name !== 'svg' && hasText(first)) return findBullet(first, page);
+  const spoken = [first, page.siblings.beside(first, 1)].find((near) => near && page.matches(near, READER_ONLY));
+  const icon = spoken ?? find(first, (inner) => !!symbolOf(inner)) ?? first;
+  const label = spoken ? shortText(spoken, MAX_NAME_CHARS) : (symbolOf(icon) ?? labelOf(icon));
+  return label && !isPicture(icon) && isTicked(icon) === undefined ? { icon, label } : undefined;
+}
+
+/** A plan lists what it has and what it lacks, and only two kinds of icon tell them apart. One kind is just a bullet. */
+function labelItems(list: Element, page: ScannedPage): void {
+  const items = childElements(list);
+  const bullets = items.flatMap((item) => findBullet(item, page) ?? []);
+  if (bullets.length < 2 || 2 * bullets.length <= items.length) return;
+  const labels = new Set(bullets.map(({ label }) => label));
+  const tellsApart = labels.has('✗') ? labels.size <= 2 : labels.size === 2 && bullets.length > 2;
+  if (!tellsApart || items.every((item) => find(item, tagged('a button')))) return;
+  for (const { icon, label } of bullets) becomeLabel(icon, ` ${label} `, 'icon');
+}
+
 export const icons: Widget = (page) => {
   // An icon can give the status of an API.
   for (const icon of page.find({ classes: /^icon-(?:deprecated|experimental|nonstandard)$/, searched: true })) {
@@ -101,4 +124,5 @@ export const icons: Widget = (page) => {
     if (label) becomeLabel(icon, ` (${label})`, 'icon');
   }
   for (const cell of page.find({ tags: 'td th', roles: 'cell gridcell', searched: true })) labelCell(cell, page);
+  for (const list of page.find({ tags: 'ul', searched: true })) labelItems(list, page);
 };

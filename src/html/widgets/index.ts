@@ -2,6 +2,7 @@ import { sweep } from '../../tree/edit.js';
 import type { ParsedPage } from '../parse.js';
 import { admonitions } from './admonitions.js';
 import { code, signatures } from './code/blocks.js';
+import { codeMarks } from './code/marks.js';
 import { controls, maskedEmails } from './controls.js';
 import { footnotes } from './footnotes.js';
 import { headings, spanParagraphs } from './headings.js';
@@ -35,6 +36,7 @@ const WIDGETS: Widget[] = [
   hidden,
   versionZones,
   divTables,
+  codeMarks,
   code,
   footnotes,
   raisedMarks,

@@ -1,8 +1,8 @@
-import { isDiscarded, setChildren } from '../../../tree/edit.js';
+import { become, isDiscarded, setChildren } from '../../../tree/edit.js';
 import type { Element } from '../../../tree/nodes.js';
 import { classMatches, findAncestor, findOutermost, hasClass, shortText, type Test } from '../../../tree/search.js';
 import { RENDER_ADVICE } from '../../obstacles/advice.js';
-import { FRAGMENT_LINKS } from '../elements.js';
+import { FRAGMENT_LINKS, hasTag } from '../elements.js';
 import { remove, writeOff } from '../removal.js';
 import type { ScannedPage, Trigger, Widget } from '../widget.js';
 import { concealmentOf } from './inline-styles.js';
@@ -96,6 +96,15 @@ function repeatsNeighbour(element: Element, { siblings }: ScannedPage): boolean 
   return !!text && twins.some((twin) => twin && shortText(twin, MAX_TWIN_CHARS) === text);
 }
 
+/** The drawn twin of a spoken price, if only its layout sets off the cents. */
+function findDrawnPrice(spoken: Element, { siblings }: ScannedPage): Element | undefined {
+  const [, whole, cents] = /(\d+)[.,](\d\d)\b/.exec(shortText(spoken, MAX_TWIN_CHARS) ?? '') ?? [];
+  const isDrawn = (near?: Element) =>
+    near?.attributes['aria-hidden'] === 'true' &&
+    shortText(near, MAX_TWIN_CHARS)?.replace(/\s/g, '').includes(`${whole}${cents}`);
+  return cents ? [siblings.beside(spoken, -1), siblings.beside(spoken, 1)].find(isDrawn) : undefined;
+}
+
 /** Entrance animations start from invisible. */
 const entersLater = ({ attributes }: Element) =>
   MOVES.test(attributes.style ?? '') ||
@@ -121,7 +130,8 @@ export const hidden: Widget = (page) => {
     const size = measure(element, sizes);
     if (isWholePage(element, size) || isAnotherView(element, size, page)) return;
     const survivors = survives ? findOutermost(element, survives) : [];
-    if (survivors.length > 0) {
+    // A cell that is only invisible still takes up its column.
+    if (survivors.length > 0 || (hasTag(element, 'td th') && (survives || hasClass(element, 'invisible')))) {
       writeOff(element.children, 'hidden');
       setChildren(element, survivors);
       return;
@@ -142,8 +152,13 @@ export const hidden: Widget = (page) => {
   for (const element of page.find(CHROME)) if (!element.notes?.shown) remove(element, 'control');
   for (const element of page.find(READER_ONLY)) {
     if (element.notes?.shown || classMatches(element, /(?:sm|md|lg):not-sr-only/)) continue;
+    const drawn = findDrawnPrice(element, page);
+    if (drawn) {
+      remove(drawn, 'duplicate');
+      become(element, 'span', element.children);
+    }
     // A sign spells out what the layout shows, such as a fraction's bar.
-    if (!/^[/⁄+]$/.test(shortText(element, 1) ?? '') && !isWholePage(element, measure(element, sizes)))
+    else if (!/^[/⁄+]$/.test(shortText(element, 1) ?? '') && !isWholePage(element, measure(element, sizes)))
       remove(element, 'for screen readers');
   }
   for (const element of page.find({ attributes: { style: true } })) {
