@@ -245,6 +245,10 @@ describe('what only its look tells apart', () => {
     'an insertion alone': ['<pre>wait = <ins>60</ins></pre>', '```\nwait = 60\n```'],
     'changed words in a diff': ['<pre>-a = <del>1</del>\n+a = <ins>2</ins></pre>', '```\n-a = 1\n+a = 2\n```'],
     'a struck code span': ['<p><code><s>old()</s></code></p>', '~~`old()`~~'],
+    'columns without headers, one of which holds code': [
+      '<table><tr><td>a<td><td>5<tr><td>b<td>int<td><pre>x</pre></table>',
+      '| | | |\n|---|---|---|\n| a | | 5 |\n| b | int | `x` |',
+    ],
     'an invisible cell': [
       '<table><tr><th>a<th>b<th>c<tr><td style="visibility:hidden">1<td class="invisible">2<td>3</table>',
       '| a | b | c |\n|---|---|---|\n| | | 3 |',

@@ -91,6 +91,8 @@ function isLayout(table: Element, rows: Element[][]): boolean {
   if (role === 'presentation' || role === 'none' || rows.length <= 1 || /^(?:navigation|simple list)/i.test(summary))
     return true;
   let [tables, fullRows, hasTitle, hasStructure, hasLongCell] = [0, 0, false, false, false];
+  // Code beside its description reads best as blocks, but in a wider grid only its column says what a value is.
+  const isGrid = rows.every(({ length }) => length > 2);
   let hasHeaders = !!find(table, tagged('thead caption'), 1);
   /** Counts a node's characters, and notes what it holds. */
   function measure(node: Node, inHeader: boolean): number {
@@ -100,7 +102,7 @@ function isLayout(table: Element, rows: Element[][]): boolean {
       return 0;
     }
     hasTitle ||= !inHeader && hasTag(node, 'h1 h2');
-    hasStructure ||= hasTag(node, 'h1 h2 h3 h4 pre blockquote hr form nav');
+    hasStructure ||= hasTag(node, 'h1 h2 h3 h4 blockquote hr form nav') || (isPre(node) && !isGrid);
     return node.children.reduce((sum, child) => sum + measure(child, inHeader), 0);
   }
   for (const cells of rows) {
