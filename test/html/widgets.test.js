@@ -266,7 +266,7 @@ describe('what only its look tells apart', () => {
       '- Included: API\n- Not included: SSO\n- Not included: SLA',
     ],
     "a menu's cross closes it": [
-      '<ul><li><i class="fa fa-times"></i><li><a href="/a">Apply</a></ul>',
+      '<ul><li><i class="fa fa-times"></i></ul><ul><li><i class="fa fa-times"></i><li><i class="fa fa-times"></i><li><a href="/a">Apply</a></ul>',
       '- [Apply](https://example.com/a)',
     ],
     'ticks alone are bullets': [

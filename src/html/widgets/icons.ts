@@ -108,7 +108,7 @@ function findBullet(item: Element, page: ScannedPage): { icon: Element; label: s
 
 /** A plan lists what it has and what it lacks, and only two kinds of icon tell them apart. One kind is just a bullet. */
 function labelItems(list: Element, page: ScannedPage): void {
-  const items = childElements(list);
+  const items = childElements(list).filter(hasText);
   const bullets = items.flatMap((item) => findBullet(item, page) ?? []);
   if (bullets.length < 2 || 2 * bullets.length <= items.length) return;
   const labels = new Set(bullets.map(({ label }) => label));
