@@ -10,7 +10,7 @@ import sys
 import numpy
 
 UNITS, STEPS, BATCH = 24, 3000, 512
-RATE, DECAY, DROPOUT = 0.004, 1.5, 0.28
+RATE, DECAY, DROPOUT = 0.004, 2.0, 0.22
 
 path, width, left_out = sys.argv[1], int(sys.argv[2]), json.loads(sys.argv[3])
 rows = numpy.fromfile(path, dtype="<f4").reshape(-1, width)

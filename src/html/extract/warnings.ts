@@ -7,8 +7,8 @@ import type { Selection } from './selection.js';
 const LEAST_DOUBT = 0.03;
 /** Low scores understate what is lost, so a score counts raised to this power. */
 const SCORE_POWER = 0.75;
-/** The expected loss may be this share of what was surely kept, raised to that power: short results are wrong more often. */
-const [MOST_EXPECTED_LOSS, SIZE_POWER] = [0.024, 1.3];
+/** The expected loss, as a share of the words kept, each counted by its score squared. Set on held-out pages. */
+const MOST_EXPECTED_LOSS = 0.13;
 const FEWEST_DOUBTFUL_WORDS = 20;
 /** Running text is missed whatever its scores, if there are so many words of it and so many for each word kept. */
 const [FEWEST_PROSE_WORDS, MOST_PROSE] = [150, 3];
@@ -37,7 +37,7 @@ export function warningsFor({ blocks }: PageFacts, { scores, keep }: Selection):
       expectedLoss += words * score ** SCORE_POWER;
     }
   });
-  const isInDoubt = doubtful >= FEWEST_DOUBTFUL_WORDS && expectedLoss > MOST_EXPECTED_LOSS * content ** SIZE_POWER;
+  const isInDoubt = doubtful >= FEWEST_DOUBTFUL_WORDS && expectedLoss > MOST_EXPECTED_LOSS * content;
   const hasMoreProse = prose >= Math.max(FEWEST_PROSE_WORDS, MOST_PROSE * kept);
   if (!isInDoubt && !hasMoreProse) return [];
   const leftOut =
