@@ -8,7 +8,7 @@ const LEAST_DOUBT = 0.03;
 /** Low scores understate what is lost, so a score counts raised to this power. */
 const SCORE_POWER = 0.75;
 /** The expected loss, as a share of the words kept, each counted by its score squared. Set on held-out pages. */
-const MOST_EXPECTED_LOSS = 0.13;
+const MOST_EXPECTED_LOSS = 0.125;
 const FEWEST_DOUBTFUL_WORDS = 20;
 /** Running text is missed whatever its scores, if there are so many words of it and so many for each word kept. */
 const [FEWEST_PROSE_WORDS, MOST_PROSE] = [150, 3];
