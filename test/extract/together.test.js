@@ -237,3 +237,20 @@ test.each([
 ])('text that only resembles an interruption stays: %s', (inside) => {
   expectText(readStory(inside), [inside.replace(/<.*?>/g, '')]);
 });
+
+test.each([
+  ['This version is no longer maintained.', true],
+  ['This is documentation for Tides 2.1, which is no longer actively maintained.', true],
+  ['Warning: this project has been archived.', true],
+  ['This browser is no longer supported.', false],
+  ['This version of Internet Explorer is no longer supported.', false],
+])('a banner above the text stays only if it says that the page is out of date: %s', (notice, stays) => {
+  const body = `<div class="banner">${notice}</div><main><h1>Tides</h1>${paragraphs(0, 6)}</main>`;
+  expect(read(site('Tides', body), NEWS).markdown.includes(notice)).toBe(stays);
+});
+
+test("a package's page keeps the list of its modules", () => {
+  const modules = `<div id="module-list"><p>Modules</p><ul>${times(2, (n) => `<li><a href="/m${n}">Data.Tide${n}</a>`)}</ul></div>`;
+  const body = `<div id="content"><div id="description"><h1>Tides</h1>${paragraphs(0, 4)}</div>${modules}</div>`;
+  expectText(read(site('Tides', body), NEWS), ['Data.Tide1']);
+});

@@ -6,7 +6,7 @@ import type { Range } from '../../totals.js';
 import { maskOf } from '../../vocabulary.js';
 import type { Block, Region } from '../blocks.js';
 import type { PageFacts } from '../page-facts.js';
-import { blockAt, type Rule, type Selection } from '../selection.js';
+import { blockAt, blocksWhere, type Rule, type Selection } from '../selection.js';
 
 /** Whatever lies in one of these belongs to it, and not to the text around it. */
 const FOREIGN = maskOf('navigation', 'trail', 'related', 'advert', 'signup', 'comments', 'reviews', 'profile');
@@ -116,6 +116,10 @@ function isCorrection({ blocks }: PageFacts, { start, children, elements }: Regi
   return CORRECTION.test(block.text) || (label?.words === 1 && CORRECTION.test(`${label.text}::`));
 }
 
+/** A banner that says that the page itself is out of date. One about the reader's browser does not match. */
+const OUTDATED =
+  /^(?:\W*\w+[:!])?\W*(?:this|these|you(?: are|['’]re) (?:viewing|reading|browsing))(?! browser| version of)(?: [\w.-]+){0,4}? (?:version|release|doc\w*|page|api|project|package|repository)\b.{0,80}?\b(?:no longer (?:\w+ )?(?:maintained|supported|updated)|deprecated|outdated|out of date|archived)/i;
+
 /** The footnotes that kept text refers to, wherever they stand. */
 function findFootnotes({ regions, references }: PageFacts, { keep }: Selection): Region[] {
   const cited = new Set(references.filter(({ block }) => keep[block]).map(({ label }) => label));
@@ -131,7 +135,10 @@ const isButtonOrMenu = ({ controlWords, words, entries }: Block) => controlWords
 function findAttachments(page: PageFacts, selection: Selection): Range[] {
   const { blocks, regions, headline } = page;
   const { keep, kept } = selection;
-  const found: Range[] = findFootnotes(page, selection);
+  const found: Range[] = [
+    ...findFootnotes(page, selection),
+    ...blocksWhere(blocks, ({ text }, i) => i < headline && OUTDATED.test(text)),
+  ];
   let settled = headline < 0 ? keep.indexOf(1) : Math.min(headline, keep.indexOf(1));
   let textEnd = Math.max(keep.lastIndexOf(1), headline) + 1;
   /** The outermost region around the present one in which nothing was kept, and each region's hints up to that. */

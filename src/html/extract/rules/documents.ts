@@ -84,7 +84,9 @@ function findChapters({ regions, blocks, landmark }: PageFacts, { keep, kept }: 
     region.start <= last + CHAPTERS_GAP &&
     region.words > kept.all / 2 &&
     blocks.slice(region.start, region.end).every(({ jumpWords, words }) => jumpWords < words / 2);
-  return landmark ? [] : regions.filter(isChapterList);
+  // Haddock lists a package's modules under a description of any length.
+  const isModuleList = ({ elements }: Region) => elements.some(({ attributes }) => attributes.id === 'module-list');
+  return landmark ? [] : regions.filter((region) => isChapterList(region) || isModuleList(region));
 }
 
 /** A title that is no heading, as Doxygen's. It is not the headline where the `title` element names only the project. */
