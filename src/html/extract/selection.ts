@@ -38,6 +38,8 @@ const BARS = { story: 0.95, other: 0.75, list: 0.65, chrome: 1.1 };
 const CHROME = maskOf('navigation', 'trail', 'footer', 'share', 'signup', 'advert');
 const SHORTEST_STORY = 100;
 
+export const isStory = ({ isDated, longestText }: PageFacts) => isDated && longestText >= SHORTEST_STORY;
+
 /** A block improves the expected F1 if its score is above half of that F1, so doubtful pages keep more. */
 function findThreshold({ blocks }: PageFacts, scores: Float32Array, content: Totals): number {
   let threshold = 0;
@@ -53,10 +55,10 @@ function findThreshold({ blocks }: PageFacts, scores: Float32Array, content: Tot
   return threshold;
 }
 
-function barOf({ isDated, longestText, longestList }: PageFacts, { list, localHints }: Region): number {
+function barOf(page: PageFacts, { list, localHints }: Region): number {
   if (localHints & CHROME) return BARS.chrome;
-  if (isDated && longestText >= SHORTEST_STORY) return BARS.story;
-  return list && list.words >= Math.max(longestList / 2, longestText) ? BARS.list : BARS.other;
+  if (isStory(page)) return BARS.story;
+  return list && list.words >= Math.max(page.longestList / 2, page.longestText) ? BARS.list : BARS.other;
 }
 
 export function select(page: PageFacts, scores: Float32Array, rules: readonly Rule[]): Selection {
