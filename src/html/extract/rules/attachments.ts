@@ -137,7 +137,7 @@ function findAttachments(page: PageFacts, selection: Selection): Range[] {
   const { keep, kept } = selection;
   const found: Range[] = [
     ...findFootnotes(page, selection),
-    ...blocksWhere(blocks, ({ text }, i) => i < headline && OUTDATED.test(text)),
+    ...blocksWhere(blocks, (block, i) => i < headline && OUTDATED.test(block.text)),
   ];
   let settled = headline < 0 ? keep.indexOf(1) : Math.min(headline, keep.indexOf(1));
   let textEnd = Math.max(keep.lastIndexOf(1), headline) + 1;
