@@ -25,7 +25,7 @@ const MAX_FOOTNOTE_LINES = 40;
 /** In ems. The rule above footnotes is much shorter than a line. */
 const FOOTNOTE_RULE = { shortest: 3, longest: 17 };
 
-type Place = Pick<Column, 'page' | 'bounds' | 'aside'>;
+type ColumnFrame = Pick<Column, 'page' | 'bounds' | 'aside'>;
 
 /** Pages that are not `wanted` only show what is usual, and what recurs. */
 export function layOut(pages: Page[], wanted: Set<number>, navigation: Navigation, keepFurniture: boolean) {
@@ -85,7 +85,7 @@ function measureBodySize(pages: Page[]): number {
   );
 }
 
-function toColumns(body: PageItem[], { rules }: Layer, place: Place, bodySize: number): Column[] {
+function toColumns(body: PageItem[], { rules }: Layer, place: ColumnFrame, bodySize: number): Column[] {
   const separators = rules.length > MAX_SEPARATORS ? [] : rules;
   const [columns, notes]: [Column[], Column[]] = [[], []];
   // The columns of a right-to-left page are those of its mirror image.
@@ -110,7 +110,7 @@ function toColumns(body: PageItem[], { rules }: Layer, place: Place, bodySize: n
   return [...columns, ...notes];
 }
 
-function createColumn(place: Place, rows: Row[]): Column {
+function createColumn(place: ColumnFrame, rows: Row[]): Column {
   const lines = rows.filter(isLine);
   // One line that sticks out does not move the margin.
   const ends = lines.map((line) => line.x1).sort((a, b) => b - a);
